@@ -1,0 +1,9 @@
+/** Limits that every way in refuses by name. */
+export const LIMITS = {
+  contentBytes: 1_000_000,
+  queryBytes: 32_000,
+  results: 200,
+  /** Of a user, agent, team, project, thread, speaker or ref. */
+  nameLength: 500,
+  paths: 200,
+} as const;
