@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { MemoryError } from "../core/errors.ts";
+import type { TransferRecord } from "../core/records.ts";
+import { type Line, readLines } from "./input/lines.ts";
+import { fileSource, gunzipped } from "./input/source.ts";
+import { TOO_LONG } from "./limits.ts";
+
+export const SNAPSHOT_FORMAT = "memory-snapshot";
+const VERSION = 1;
+
+/** Whose memories a snapshot holds, and anything else that its writer wants to note. */
+export type SnapshotHeader = { readonly user?: string; readonly all_users?: boolean } & Record<string, unknown>;
+
+/** A snapshot's lines, each with its line end: the header, the records, then their count and a checksum of all before. */
+export async function* writeSnapshot(
+  records: AsyncIterable<TransferRecord> | Iterable<TransferRecord>,
+  header: SnapshotHeader,
+): AsyncGenerator<string> {
+  const hash = createHash("sha256");
+  const hashed = (value: object): string => {
+    const line = `${JSON.stringify(value)}\n`;
+    hash.update(line);
+    return line;
+  };
+  let count = 0;
+  yield hashed({ format: SNAPSHOT_FORMAT, version: VERSION, ...header });
+  for await (const record of records) {
+    yield hashed(record);
+    count++;
+  }
+  yield `${JSON.stringify({ type: "end", count, sha256: hash.digest("hex") })}\n`;
+}
+
+function damaged(cause: string): MemoryError {
+  const way = "Export or copy it again, or delete its first line to import what is there unchecked.";
+  return new MemoryError("refused", `the snapshot ${cause}. ${way}`);
+}
+
+function objectOn({ line, text }: Line): Record<string, unknown> {
+  if (text === null) throw new MemoryError("too_large", `line ${line} ${TOO_LONG}.`);
+  try {
+    const value = JSON.parse(text);
+    if (value && typeof value === "object") return value;
+  } catch {
+    // Reported below, like any other line that holds no record.
+  }
+  throw damaged(`is cut off or damaged at line ${line}`);
+}
+
+function checkHeader(header: Record<string, unknown>): SnapshotHeader {
+  const { format, version } = header;
+  if (format !== SNAPSHOT_FORMAT || typeof version !== "number") {
+    throw new MemoryError("refused", "it does not start with a snapshot's header. Leave out --format.");
+  }
+  if (version > VERSION) {
+    const cause = `it is a version ${version} snapshot, and this release reads up to version ${VERSION}`;
+    throw new MemoryError("mismatch", `${cause}. Upgrade memory, then import it.`);
+  }
+  return header;
+}
+
+/**
+ * A snapshot's records. Damage may show only at the last line, so read it through once before acting on any.
+ * Line ends and empty lines are outside the checksum, as copying between systems changes them.
+ */
+export async function* readSnapshot(
+  lines: AsyncIterable<Line>,
+): AsyncGenerator<{ line: number; record: TransferRecord; header: SnapshotHeader }> {
+  const hash = createHash("sha256");
+  let header: SnapshotHeader | undefined;
+  let count = 0;
+  let ended = false;
+  for await (const { line, text } of lines) {
+    if (text?.trim() === "") continue;
+    if (ended) throw damaged(`goes on after its checksum, at line ${line}`);
+    const value = objectOn({ line, text });
+    if (header && value.type === "end") {
+      if (value.count !== count) throw damaged(`was altered: it holds ${count} records, not ${Number(value.count)}`);
+      if (value.sha256 !== hash.digest("hex")) throw damaged("was altered: its checksum does not match");
+      ended = true;
+      continue;
+    }
+    hash.update(`${text}\n`);
+    if (header) {
+      count++;
+      yield { line, record: value as TransferRecord, header };
+    } else header = checkHeader(value);
+  }
+  if (!ended) throw damaged(`is cut off after ${count} records`);
+}
+
+/** The records of a snapshot file, plain or gzipped, as they were written. Yields none unless the whole file is sound. */
+export async function* readSnapshotFile(path: string): AsyncGenerator<TransferRecord> {
+  const source = await gunzipped(await fileSource(path));
+  async function* text(): AsyncGenerator<string> {
+    const decoder = new TextDecoder();
+    for await (const chunk of source.bytes()) yield decoder.decode(chunk, { stream: true });
+  }
+  for await (const _ of readSnapshot(readLines(text())));
+  for await (const { record } of readSnapshot(readLines(text()))) yield record;
+}
