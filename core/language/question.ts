@@ -1,0 +1,50 @@
+/** Longer text holds context that is worth keeping, whatever it ends with. */
+const LONGEST_QUESTION = 1000;
+
+const SENTENCE_END = /(?<=[.!?؟]["'”»)]*)\s+|(?<=[。！？])|\n/u;
+const ABBREVIATION = /\b(?:e\.g|i\.e|vs|etc|mrs?|ms|dr)\.|(?<!\p{L})т\. ?[едп]\./giu;
+
+/** A question mark that follows a word, and so is not an operator, a quoted sign or `$?`. */
+const QUESTION_MARK =
+  /(?:[\p{L}\p{N}\p{M})\]"'`”»%+#/][?？؟][?？!！]*|[\p{L}\p{N}] [?？])[\s\p{Extended_Pictographic}\uFE0F]*$/u;
+const NAMES_THE_SIGN = /(?:with|use|by|is|as|placeholder|wildcard|operator|знак|символ) \?$/iu;
+
+const AUXILIARY = "(?:is|are|was|were|do|does|did|can|could|should|would|will|has|have)(?:n['’]t)?";
+const SUBJECT = "(?:i|we|you|they|he|she|there|anyone|anybody|someone)";
+
+/** Word orders that only a question has, for those typed with no mark. "When the build fails, …" has none of them. */
+const QUESTION_ORDER = new RegExp(
+  [
+    `(?:what|where|when|why|how|who)(?:['’]s| ${AUXILIARY}) (?!.* (?:is|are|was)\\b)`,
+    `(?:which|whose|what|how (?:many|much|long|often))(?: (?!${SUBJECT} )[\\w-]+){0,2} (?:do|does|did|should|can|is|are) (?:${SUBJECT}|the|it|my|our) (?!.* (?:is|are|was|depends)\\b)`,
+    `(?:is|are|does|did|can|could|should|would|will|do) ${SUBJECT} `,
+    "(?:is|are|does) (?:the|it|this|that|my|our) ",
+    "(?:почему|зачем|сколько|где|куда|откуда|кто|как(?:ой|ая|ое|ие|ую)|на каком|во сколько|что такое) ",
+    "\\p{L}+ ли ",
+    "¿",
+    ".*(?:吗|ですか|ますか)$",
+  ]
+    .map((order) => `^${order}`)
+    .join("|"),
+  "iu",
+);
+
+/** Without a mark, a second clause or a full stop shows that the writer is telling. */
+const TELLS = /[,:;=—–→]| -+>? |[.!。]$/u;
+const PLEASANTRY = /^(?:hi|hey|hello|thanks|thank you|please|ok|okay|привет|спасибо|пожалуйста)\P{L}*$/iu;
+
+/** Whether a text only asks. A question with its answer, or with any statement beside it, tells something. */
+export function isMereQuestion(text: string): boolean {
+  if (text.length > LONGEST_QUESTION) return false;
+  const sentences = text
+    .replace(ABBREVIATION, (short) => short.replaceAll(".", ""))
+    .split(SENTENCE_END)
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence) && !PLEASANTRY.test(sentence));
+  return sentences.length > 0 && sentences.every(asks);
+}
+
+function asks(sentence: string): boolean {
+  if (QUESTION_MARK.test(sentence)) return !NAMES_THE_SIGN.test(sentence);
+  return QUESTION_ORDER.test(sentence) && !TELLS.test(sentence);
+}
