@@ -5,11 +5,7 @@ const READ_LENGTH = 500;
 
 /** Any of the alternatives as whole words; `\b` knows only Latin letters. `~` stands for any ending. */
 function anyOf(alternatives: string): string {
-  const body = alternatives
-    .trim()
-    .split(/\s*,\s*/)
-    .join("|")
-    .replaceAll("~", "\\p{L}*");
+  const body = alternatives.trim().split(/,\s+/).join("|").replaceAll("~", "\\p{L}*");
   return `(?<![\\p{L}\\p{N}_-])(?:${body})(?![\\p{L}\\p{N}_-])`;
 }
 

@@ -6,7 +6,7 @@ const ABBREVIATION = /\b(?:e\.g|i\.e|vs|etc|mrs?|ms|dr)\.|(?<!\p{L})т\. ?[ед�
 
 /** A question mark that follows a word, and so is not an operator, a quoted sign or `$?`. */
 const QUESTION_MARK =
-  /(?:[\p{L}\p{N}\p{M})\]"'`”»%+#/][?？؟][?？!！]*|[\p{L}\p{N}] [?？])[\s\p{Extended_Pictographic}\uFE0F]*$/u;
+  /(?:[\p{L}\p{N}\p{M})\]"'`”»%+#/][?？؟][?？!！]*|[\p{L}\p{N}] [?？])(?:\s|\p{Extended_Pictographic}|\uFE0F)*$/u;
 const NAMES_THE_SIGN = /(?:with|use|by|is|as|placeholder|wildcard|operator|знак|символ) \?$/iu;
 
 const AUXILIARY = "(?:is|are|was|were|do|does|did|can|could|should|would|will|has|have)(?:n['’]t)?";

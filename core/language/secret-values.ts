@@ -2,7 +2,7 @@ import type { Redact } from "./secret-formats.ts";
 import { wordSet } from "./word-set.ts";
 
 /** The end of a name that holds a secret: `DB_PASSWORD` and `apiKey` do, `password_file` and `max_tokens` do not. */
-const NAME = String.raw`(?:pass(?:word|wd|phrase)|(?<![a-z])pass|[_.-]pwd?|(?<=;)pwd|secret(?:_key_base)?|token|credentials?|_auth|(?:api|access|secret|private|signing|encryption|master|license|account|auth|app|client)[ _-]?key|парол[ья]|токен|секрет)`;
+const NAME = `(?:pass(?:word|wd|phrase)|(?<![a-z])pass|[_.-]pwd?|(?<=;)pwd|secret(?:_key_base)?|token|credentials?|_auth|(?:api|access|secret|private|signing|encryption|master|license|account|auth|app|client)[ _-]?key|парол[ья]|токен|секрет)`;
 const QUOTED = String.raw`\\"[^"\\\n]{1,4096}\\"|"(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|«[^«»\n]{1,256}»|\x60[^\x60\n]{1,4096}\x60`;
 const VALUE = String.raw`(?<value>${QUOTED}|\S+)`;
 const SPOKEN_NAME = String.raw`(?<!\p{L})(?:password|passphrase|passcode|pwd|pw|secret|token|(?:api|access|license)[ -]key|парол(?:ь|ем)|токен|ключ|секрет)`;
@@ -71,7 +71,7 @@ const CONTEXTS: readonly Context[] = [
   },
   {
     kind: "credential",
-    pattern: new RegExp(String.raw`${SPOKEN_NAME} ${VALUE}`, "giu"),
+    pattern: new RegExp(`${SPOKEN_NAME} ${VALUE}`, "giu"),
     accepts: (value, match) => looksRandom(value) && (namesPassword(match) || value.length >= 16),
   },
 ];
