@@ -1,0 +1,104 @@
+import type { Memory } from "../memory.ts";
+import { decayRate, peakStrength } from "../strength.ts";
+import type { Scanner } from "./scanner.ts";
+
+export interface SavedVectors {
+  readonly slotOf: number[];
+  readonly firstRow: number[];
+  readonly rowCount: number[];
+}
+
+export interface VectorMatch {
+  /** By slot: its best passage's cosine, and its strength. */
+  readonly cosines: Float32Array;
+  readonly strengths: Float32Array;
+  /** The slots of the best passages, best first, each once. */
+  readonly top: number[];
+  /** Over all visible passages. */
+  readonly count: number;
+  readonly sum: number;
+  readonly squares: number;
+}
+
+const FREE = -1;
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** Maps memories' slots to the scanner's rows: a run of them, one for each passage. */
+export class VectorIndex {
+  readonly scanner: Scanner;
+  readonly #slotOf: number[];
+  readonly #firstRow: number[];
+  readonly rowCount: number[];
+
+  constructor(scanner: Scanner, saved?: SavedVectors) {
+    this.scanner = scanner;
+    this.#slotOf = saved?.slotOf ?? [];
+    this.#firstRow = saved?.firstRow ?? [];
+    this.rowCount = saved?.rowCount ?? [];
+  }
+
+  /** Reuses the slot's rows when they are enough. Those left over are wiped, as a vector gives its text away. */
+  set(slot: number, vectors: readonly Float32Array[]): void {
+    const held = this.#rowsOf(slot);
+    for (const row of held) {
+      this.scanner.write(row, new Float32Array(this.scanner.width));
+      this.#slotOf[row] = FREE;
+    }
+    const first = held.length > 0 && vectors.length <= held.length ? held[0] : this.scanner.rows;
+    for (const [i, vector] of vectors.entries()) {
+      this.scanner.write(first + i, vector);
+      this.#slotOf[first + i] = slot;
+    }
+    this.#firstRow[slot] = first;
+    this.rowCount[slot] = vectors.length;
+  }
+
+  setDecay(slot: number, memory: Memory): void {
+    const decay = { peak: peakStrength(memory), rate: decayRate(memory), accessedAt: memory.last_accessed_at };
+    for (const row of this.#rowsOf(slot)) this.scanner.setDecay(row, decay);
+  }
+
+  vectorsOf(slot: number): Float32Array[] {
+    return this.#rowsOf(slot).map((row) => this.scanner.read(row));
+  }
+
+  /** The mean of the slots' first passages. */
+  mean(slots: readonly number[]): Float32Array {
+    return this.scanner.mean(slots.filter((slot) => this.rowCount[slot] > 0).map((slot) => this.#firstRow[slot]));
+  }
+
+  /** Scans the slots whose `mask` byte is set. `top` comes from the best `passages` passages. */
+  match(query: Float32Array, mask: Uint8Array, now: number, passages: number): VectorMatch {
+    const slotOf = this.#slotOf;
+    const rowMask = new Uint8Array(slotOf.length);
+    for (let row = 0; row < rowMask.length; row++) rowMask[row] = slotOf[row] === FREE ? 0 : mask[slotOf[row]];
+
+    const scan = this.scanner.scan(query, rowMask, now, passages);
+    const cosines = new Float32Array(mask.length);
+    const strengths = new Float32Array(mask.length);
+    for (let row = 0, previous = FREE; row < rowMask.length; row++) {
+      if (!rowMask[row]) continue;
+      const slot = slotOf[row];
+      if (slot !== previous || scan.cosines[row] > cosines[slot]) cosines[slot] = scan.cosines[row];
+      strengths[slot] = scan.strengths[row];
+      previous = slot;
+    }
+    const top = [...new Set(Array.from(scan.top, (row) => slotOf[row]))];
+    return { cosines, strengths, top, count: scan.count, sum: scan.sum, squares: scan.squares };
+  }
+
+  save(): SavedVectors {
+    return { slotOf: this.#slotOf, firstRow: this.#firstRow, rowCount: this.rowCount };
+  }
+
+  #rowsOf(slot: number): number[] {
+    const rows: number[] = [];
+    for (let i = 0; i < (this.rowCount[slot] ?? 0); i++) rows.push(this.#firstRow[slot] + i);
+    return rows;
+  }
+}
