@@ -1,0 +1,28 @@
+import { readAsset } from "../platform/assets.ts";
+import { BUILT_IN_EMBEDDER } from "./identity.ts";
+import type { Backend } from "./protocol.ts";
+import type { ModelRecipe } from "./recipe.ts";
+import { LimitedTokenizer } from "./tokenizer.ts";
+import { wordVectors } from "./word-table.ts";
+
+export const WEIGHTS_FILE = "weights.bin";
+
+const MODELS = {
+  embedder: { width: BUILT_IN_EMBEDDER.width, maxTokens: 256, pieces: "embedder/pieces.bin" },
+  reranker: { width: 384, maxTokens: 512, pieces: undefined },
+} as const;
+
+/** One of the models inside the executable. Nothing of it is written to disk. */
+export function builtInRecipe(name: keyof typeof MODELS, backend: Backend): ModelRecipe {
+  const { width, maxTokens, pieces } = MODELS[name];
+  const definition = JSON.parse(new TextDecoder().decode(readAsset(`${name}/tokenizer.json`)));
+  return {
+    files: () => ({
+      graph: readAsset(backend === "webgpu" ? `${name}/gpu.onnx` : `${name}/cpu.onnx`),
+      weights: [{ path: WEIGHTS_FILE, data: readAsset(`${name}/${WEIGHTS_FILE}`) }],
+    }),
+    tokenizer: new LimitedTokenizer(definition, maxTokens, pieces && readAsset(pieces)),
+    pooling: "mean",
+    wordVectors: (ids) => wordVectors(`${name}/words.bin`, width, ids),
+  };
+}

@@ -1,0 +1,18 @@
+import type { LimitedTokenizer } from "./tokenizer.ts";
+
+/** A model as it is handed to the runtime. */
+export interface ModelFiles {
+  /** The ONNX graph, or its path. */
+  graph: Uint8Array<ArrayBuffer> | string;
+  /** The files that the graph names as its external data. */
+  weights: { path: string; data: Uint8Array }[];
+}
+
+/** How to feed a model and read its output. */
+export interface ModelRecipe {
+  files(): ModelFiles;
+  tokenizer: LimitedTokenizer;
+  pooling: "mean" | "first";
+  /** For a graph that takes word vectors instead of token ids. */
+  wordVectors?(ids: readonly number[]): Promise<Float32Array>;
+}

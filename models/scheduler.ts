@@ -1,0 +1,164 @@
+import { availableParallelism } from "node:os";
+import { MemoryError } from "../core/errors.ts";
+import type { Backends } from "./backends.ts";
+import type { InferenceThread } from "./inference-thread.ts";
+
+/** `urgent` goes before all else. `soon` and `bulk` are batches of long work, which helper threads share; `soon` first. */
+export type Priority = "urgent" | "soon" | "bulk";
+
+interface Job {
+  run(thread: InferenceThread): Promise<void>;
+  reject(error: unknown): void;
+}
+
+/** A helper takes as long to start as several batches take to run, so it needs this many waiting. */
+const BATCHES_PER_HELPER = 8;
+/** Each helper holds its own copy of the model. */
+const MAX_HELPERS = 16;
+/** Long enough to outlast the pause between two batches of an import. */
+const HELPER_IDLE_MS = 4000;
+
+/**
+ * Hands jobs to threads. One thread always stands ready for urgent jobs. Long work gets a helper for each core, and
+ * uses the main thread only while there is no helper.
+ */
+export class Scheduler {
+  readonly #backends: Backends;
+  readonly #queues: Record<Priority, Job[]> = { urgent: [], soon: [], bulk: [] };
+  #main: Promise<InferenceThread>;
+  #isMainBusy = false;
+  /** One promise for the life of each helper, from its start. */
+  readonly #helpers = new Set<Promise<void>>();
+  #readyHelpers = 0;
+  #helperLimit = Math.min(availableParallelism(), MAX_HELPERS);
+  readonly #sleepers = new Set<() => void>();
+  #isClosed = false;
+
+  constructor(backends: Backends) {
+    this.#backends = backends;
+    this.#main = backends.start();
+    // A failed start is reported to whoever needs the thread.
+    this.#main.catch(() => {});
+  }
+
+  /** The thread that serves urgent jobs, once it has loaded. */
+  get main(): Promise<InferenceThread> {
+    return this.#main;
+  }
+
+  run<T>(priority: Priority, work: (thread: InferenceThread) => Promise<T>): Promise<T> {
+    if (this.#isClosed) return Promise.reject(closedError());
+    return new Promise((resolve, reject) => {
+      this.#queues[priority].push({ run: async (thread) => resolve(await work(thread)), reject });
+      if (priority !== "urgent") this.#wakeHelpers();
+      void this.#serveMain();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const job of Object.values(this.#queues).flatMap((queue) => queue.splice(0))) job.reject(closedError());
+    this.#wakeHelpers();
+    await Promise.allSettled([...this.#helpers, this.#main.then((thread) => thread.close())]);
+  }
+
+  #nextBatch(): Job | undefined {
+    return this.#queues.soon.shift() ?? this.#queues.bulk.shift();
+  }
+
+  async #serveMain(): Promise<void> {
+    if (this.#isMainBusy) return;
+    this.#isMainBusy = true;
+    for (;;) {
+      const job = this.#queues.urgent.shift() ?? (this.#readyHelpers === 0 ? this.#nextBatch() : undefined);
+      if (!job) break;
+      await this.#runOnMain(job).catch(job.reject);
+    }
+    this.#isMainBusy = false;
+  }
+
+  /** A back end may fail long after it loaded, as when a GPU is reset. The job is then run again on the next one. */
+  async #runOnMain(job: Job): Promise<void> {
+    for (;;) {
+      const thread = await this.#main;
+      if (this.#isClosed) throw closedError();
+      if (this.#readyHelpers === 0) this.#addHelpers(thread);
+      try {
+        return await job.run(thread);
+      } catch (error) {
+        if (this.#isClosed) throw closedError();
+        this.#backends.stepDown(error);
+        this.#main = thread.close().then(() => this.#backends.start());
+      }
+    }
+  }
+
+  #addHelpers({ backend }: InferenceThread): void {
+    const waiting = this.#queues.soon.length + this.#queues.bulk.length;
+    const wanted = Math.min(
+      Math.floor(waiting / BATCHES_PER_HELPER),
+      this.#helperLimit,
+      backend === "webgpu" ? 1 : Infinity,
+    );
+    while (this.#helpers.size < wanted) {
+      const life: Promise<void> = this.#runHelper()
+        // Whatever stopped this helper would stop its successor, so the rest carry on without one.
+        .catch(() => void this.#helperLimit--)
+        .finally(() => {
+          this.#helpers.delete(life);
+          void this.#serveMain();
+        });
+      this.#helpers.add(life);
+    }
+  }
+
+  async #runHelper(): Promise<void> {
+    const thread = await this.#backends.startHelper();
+    this.#readyHelpers++;
+    try {
+      while (!this.#isClosed) {
+        const job = this.#nextBatch();
+        if (job) await this.#runOnHelper(job, thread);
+        else if (!(await this.#sleep())) break;
+      }
+    } finally {
+      this.#readyHelpers--;
+      void this.#serveMain();
+      await thread.close();
+    }
+  }
+
+  async #runOnHelper(job: Job, thread: InferenceThread): Promise<void> {
+    this.#addHelpers(thread);
+    try {
+      await job.run(thread);
+    } catch (error) {
+      if (this.#isClosed) job.reject(closedError());
+      else this.#queues.soon.unshift(job);
+      this.#wakeHelpers();
+      throw error;
+    }
+  }
+
+  /** Resolves to false if nothing woke the helper in time. */
+  #sleep(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const finish = (wasWoken: boolean): void => {
+        clearTimeout(timer);
+        this.#sleepers.delete(wake);
+        resolve(wasWoken);
+      };
+      const wake = (): void => finish(true);
+      const timer = setTimeout(finish, HELPER_IDLE_MS, false);
+      this.#sleepers.add(wake);
+    });
+  }
+
+  #wakeHelpers(): void {
+    for (const wake of this.#sleepers) wake();
+  }
+}
+
+function closedError(): MemoryError {
+  return new MemoryError("unavailable", "Cannot run the model: the owner is stopping. Try again.");
+}

@@ -1,0 +1,45 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { NativeRuntime } from "./asset-files.ts";
+import { readEmbedded } from "./assets.ts";
+
+const PREFIX = "onnxruntime-";
+
+/**
+ * Writes the runtime's libraries under `parent`, unless they are there already, and returns the addon's path.
+ * The system's loader needs real files, side by side under their own names.
+ */
+export function unpackRuntime({ id, files }: NativeRuntime, parent: string): string {
+  const folder = join(parent, PREFIX + id);
+  const missing = files.filter(
+    ({ name, size }) => statSync(join(folder, name), { throwIfNoEntry: false })?.size !== size,
+  );
+  if (missing.length > 0) {
+    removeRuntimes(parent);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const { name, path } of files) writeAtomically(join(folder, name), readEmbedded(path));
+  }
+  return join(folder, "onnxruntime_binding.node");
+}
+
+function writeAtomically(path: string, bytes: Uint8Array): void {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, bytes, { mode: 0o700 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Clears away the runtimes of other releases, and what an interrupted unpacking left. */
+function removeRuntimes(parent: string): void {
+  try {
+    for (const name of readdirSync(parent)) {
+      if (name.startsWith(PREFIX)) rmSync(join(parent, name), { recursive: true, force: true });
+    }
+  } catch {
+    // There is no folder yet, or Windows holds a library open. Neither stands in the way.
+  }
+}

@@ -1,0 +1,29 @@
+/** A model on the Hugging Face hub, at one commit, with the SHA-256 of each file that we take. */
+export interface PinnedModel {
+  repository: string;
+  revision: string;
+  licence: string;
+  files: Record<"config.json" | "tokenizer.json" | "model.safetensors", string>;
+}
+
+export const EMBEDDER: PinnedModel = {
+  repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+  revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+  licence: "Apache-2.0",
+  files: {
+    "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+  },
+};
+
+export const RERANKER: PinnedModel = {
+  repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+  revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+  licence: "Apache-2.0",
+  files: {
+    "config.json": "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+    "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+    "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+  },
+};

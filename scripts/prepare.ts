@@ -1,0 +1,50 @@
+/** Makes the assets that are not in a package: the models, the scoring kernel and an empty database. */
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ASSET_FILES } from "../platform/asset-files.ts";
+import { cachedStep, type Outputs } from "./cached-step.ts";
+import { EMBEDDER, RERANKER } from "./models/pins.ts";
+import { PREPARED, ROOT } from "./paths.ts";
+
+export async function prepare(): Promise<void> {
+  const converter = [...filesIn("scripts/models"), join(ROOT, "models/piece-table.ts")];
+  for (const [name, model] of Object.entries({ embedder: EMBEDDER, reranker: RERANKER })) {
+    await cachedStep({ name, folder: join(PREPARED, name), sources: converter }, async () => {
+      const { convertBert } = await import("./models/bert.ts");
+      return convertBert(model);
+    });
+  }
+  await cachedStep({ name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"]] }, emptyDatabase);
+  if (!existsSync(join(ROOT, "wasm/assembly/kernel.ts"))) return;
+  await cachedStep({ name: "kernel", folder: PREPARED, sources: filesIn("wasm/assembly") }, compileKernel);
+}
+
+function filesIn(folder: string): string[] {
+  return readdirSync(join(ROOT, folder))
+    .sort()
+    .map((name) => join(ROOT, folder, name));
+}
+
+/** Unpacking this is three times as fast as running initdb on first use. */
+async function emptyDatabase(): Promise<Outputs> {
+  const { PGlite } = await import("@electric-sql/pglite");
+  await using database = await PGlite.create();
+  await database.exec("CHECKPOINT");
+  const archive = await database.dumpDataDir("gzip");
+  return { "pgdata.tar.gz": await archive.bytes() };
+}
+
+async function compileKernel(): Promise<Outputs> {
+  const { main: asc } = await import("assemblyscript/asc");
+  const flags = "-O3 --enable simd --importMemory --runtime stub --noAssert".split(" ");
+  const outputs: Outputs = {};
+  const { error, stderr } = await asc(["wasm/assembly/kernel.ts", "--baseDir", ROOT, "-o", "kernel.wasm", ...flags], {
+    writeFile(name, contents) {
+      outputs[name] = contents;
+    },
+  });
+  if (error) throw new Error(`Cannot compile the kernel: ${error.message}\n${stderr}`);
+  return outputs;
+}
+
+if (import.meta.main) await prepare();
