@@ -55,7 +55,8 @@ class PackedUnigram extends Model {
   readonly #table: PieceTable;
 
   constructor(specials: Model, table: PieceTable) {
-    super({ ...specials.config, fuse_unk: true });
+    super(specials.config);
+    this.fuse_unk = true;
     this.tokens_to_ids = specials.tokens_to_ids;
     this.unk_token_id = specials.unk_token_id;
     this.#table = table;

@@ -1,5 +1,5 @@
 /** Makes the assets that are not in a package: the models, the scoring kernel and an empty database. */
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ASSET_FILES } from "../platform/asset-files.ts";
 import { cachedStep, type Outputs } from "./cached-step.ts";
@@ -15,7 +15,6 @@ export async function prepare(): Promise<void> {
     });
   }
   await cachedStep({ name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"]] }, emptyDatabase);
-  if (!existsSync(join(ROOT, "wasm/assembly/kernel.ts"))) return;
   await cachedStep({ name: "kernel", folder: PREPARED, sources: filesIn("wasm/assembly") }, compileKernel);
 }
 
