@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { homedir } from "node:os";
+import { createInterface } from "node:readline";
+import { messageOf } from "../../core/errors.ts";
+import { allClients, type Client } from "./catalog.ts";
+import { currentLaunch, type Launch } from "./launch.ts";
+import { readSettings } from "./settings-file.ts";
+
+/** The shortest that a client waits, which is Codex. */
+const HANDSHAKE_MS = 10_000;
+
+const INITIALIZE = {
+  jsonrpc: "2.0",
+  id: 1,
+  method: "initialize",
+  params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "memory-doctor", version: "1" } },
+};
+
+export interface ClientCheck {
+  readonly client: string;
+  readonly file: string;
+  readonly ok: boolean;
+  readonly detail: string;
+}
+
+/** Starts a server as a client would, without this shell's settings for it, and gives the name that it answers with. */
+async function shakeHands({ command: [program = "", ...args], env }: Launch): Promise<string> {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MEMORY_"));
+  const child = spawn(program, args, { env: { ...Object.fromEntries(inherited), ...env }, cwd: homedir() });
+  const { promise, resolve, reject } = Promise.withResolvers<string>();
+  const timer = setTimeout(() => reject(new Error(`no answer in ${HANDSHAKE_MS / 1000} s`)), HANDSHAKE_MS);
+  let complaint = "";
+  child.on("error", reject).on("close", (code) => reject(new Error(complaint.trim() || `it exited with ${code}`)));
+  child.stderr.on("data", (chunk) => {
+    complaint = `${complaint}${chunk}`.slice(-300);
+  });
+  child.stdin.on("error", () => {}).write(`${JSON.stringify(INITIALIZE)}\n`);
+  createInterface({ input: child.stdout }).once("line", resolve);
+  try {
+    const { name, version } = JSON.parse(await promise).result.serverInfo;
+    return `${name} ${version}`;
+  } finally {
+    clearTimeout(timer);
+    child.kill();
+  }
+}
+
+async function check({ id, title, server }: Client, current: Launch): Promise<ClientCheck | undefined> {
+  const result = (ok: boolean, detail: string): ClientCheck => ({ client: title, file: server.file, ok, detail });
+  let launch: Launch | undefined;
+  try {
+    launch = server.configured(readSettings(server.file)?.replace(/^\uFEFF/, "") ?? "", current);
+    return launch && result(true, `${await shakeHands(launch)} answered`);
+  } catch (error) {
+    if (!launch) return result(false, `Cannot read ${server.file}, because ${messageOf(error)}.`);
+    return result(false, `Cannot start ${launch.command.join(" ")}: ${messageOf(error)}. Run "memory setup ${id}".`);
+  }
+}
+
+/** One result for each client that is set up, or whose settings cannot be read. */
+export async function checkClients(): Promise<ClientCheck[]> {
+  const current = currentLaunch();
+  const checks = await Promise.all(allClients().map((client) => check(client, current)));
+  return checks.filter((each) => each !== undefined);
+}

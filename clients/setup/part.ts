@@ -1,0 +1,19 @@
+import type { Launch } from "./launch.ts";
+
+/**
+ * One thing that setup puts into a client's file. Its functions are pure, give the same result when applied twice,
+ * and throw when the text cannot be edited, with a message that follows "because".
+ */
+export interface Part {
+  readonly kind: "server" | "hooks" | "instructions";
+  readonly file: string;
+  /** What a new file starts as. */
+  readonly blank?: string;
+  add(text: string, launch: Launch): string;
+  remove(text: string, launch: Launch): string;
+}
+
+export interface ServerPart extends Part {
+  /** How the file says to start our server, if it does. */
+  configured(text: string, launch: Launch): Launch | undefined;
+}

@@ -1,0 +1,36 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+
+/** Where command-line programs keep their settings, on every system. */
+export function xdgConfigFolder(): string {
+  return process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
+}
+
+/** Where desktop applications keep theirs. */
+export function appDataFolder(): string {
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
+  if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData", "Roaming");
+  return xdgConfigFolder();
+}
+
+export function zedFolder(): string {
+  if (process.platform === "darwin") return join(homedir(), ".config", "zed");
+  return join(appDataFolder(), process.platform === "win32" ? "Zed" : "zed");
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Every program of that name on the PATH, in its order. */
+export function programsOnPath(name: string): string[] {
+  const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).filter(isProgram);
+}
