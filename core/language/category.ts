@@ -1,31 +1,26 @@
 import type { Category } from "../memory.ts";
+import { wholeWords } from "./whole-words.ts";
 
 /** A note shows what it is at its start. */
 const READ_LENGTH = 500;
 
-/** Any of the alternatives as whole words; `\b` knows only Latin letters. `~` stands for any ending. */
-function anyOf(alternatives: string): string {
-  const body = alternatives.trim().split(/,\s+/).join("|").replaceAll("~", "\\p{L}*");
-  return `(?<![\\p{L}\\p{N}_-])(?:${body})(?![\\p{L}\\p{N}_-])`;
-}
-
 const HEDGE =
-  anyOf(`probably, maybe, perhaps, presumably, possibly, apparently, likely, might, may be, seems?, appears? to,
+  wholeWords(`probably, maybe, perhaps, presumably, possibly, apparently, likely, might, may be, seems?, appears? to,
   looks like, i think, i guess, i believe, suspect, assum~, hypothesis, not sure, unverified, unconfirmed, afaik, iirc,
   наверное?, возможно, вероятно, кажется, похоже, видимо, скорее всего, может быть, предпол~, думаю, вроде, не уверен~, гипотеза`);
 
 const REMEDY =
-  anyOf(`fixed by, solved by, resolved by, the fix, to fix, to avoid, workaround, solution, the trick, best way,
+  wholeWords(`fixed by, solved by, resolved by, the fix, to fix, to avoid, workaround, solution, the trick, best way,
   best practice, works best, worked well, what worked, make sure, remember to, rule of thumb, lesson,
   помога[ею]т, (?<!не )помогл[оаи], решается, решение, лечится, чтобы, лучше, следует, нужно, надо`);
 
 const COMMAND =
-  anyOf(`always, never, do not, don['’]t, prefer, avoid, use, run, check, keep, clear, restart, try, add, set, pass,
+  wholeWords(`always, never, do not, don['’]t, prefer, avoid, use, run, check, keep, clear, restart, try, add, set, pass,
   call, write, put, pin, retry, ask, rotate, squash, rebase, delete, remove, disable, enable, wait,
   всегда, никогда, \\p{L}{2,}(?:ай|яй|уй)(?:те)?, (?:не )?\\p{L}{3,}(?:ать|ять|ить)`);
 
 const MISHAP =
-  anyOf(`failed, fails, failing, crash(?:ed|es|ing), broke, broken, breaks, timed out, times out, hangs, hung,
+  wholeWords(`failed, fails, failing, crash(?:ed|es|ing), broke, broken, breaks, timed out, times out, hangs, hung,
   (?:did|does|do)(?: not|n['’]t) (?:work|help), outage, regression, segfault~, deadlock~, oom, out of memory, flaky, threw,
   went down, rolled back, reverted, (?:got|gave|hit|returned|caused) (?:an? )?(?:\\S+ )?(?:error|exception),
   упал~, пада[ею]т, сломал~, лома[ею]т~, не (?:с?работа|помог|удал|получил)~, сбой, ошибк(?:а|ой), завис(?:ает|ла?), провал~, откатил~`);

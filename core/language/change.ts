@@ -1,23 +1,74 @@
+import { languageOf } from "./detect.ts";
+import { overturns, type Verdict } from "./facts/overturn.ts";
+import { repeats, repeatsClause } from "./facts/repeats.ts";
+import { type Statement, statementOf } from "./facts/statement.ts";
+
 /** What a newer text does to an older one. */
-export type Change = "reinforce" | "replace" | "conflict" | "new";
+export type Change = "reinforce" | Verdict;
 
-/** The least cosine at which two texts are worth comparing. */
-export const COMPARE_FLOOR = 0.3;
+/** The least cosine at which two texts are worth comparing. A move or a switch shares few words with what it replaces. */
+export const COMPARE_FLOOR = 0.2;
 
-const CONFLICT_COSINE = 0.85;
+/** A longer text says too much for one changed value to void it. */
+const LONGEST_STATEMENT = 320;
 
-function wordsOf(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[.!]+\s*$/, "")
-    .trim()
-    .split(/\s+/)
-    .join(" ");
+/** Texts this close that cannot be lined up are left for the caller to settle. */
+const CONFLICT_COSINE = 0.9;
+const MARKED_CONFLICT_COSINE = 0.6;
+
+const CACHED_STATEMENTS = 2000;
+const statements = new Map<string, Statement>();
+
+/**
+ * Judges a newer text against an older one, given the cosine of their vectors.
+ * A wrong `replace` hides a true fact and a wrong `reinforce` drops the newer text, so doubt gives `conflict`.
+ * Languages other than English and Russian get only `reinforce` and `new`.
+ */
+export function compareFacts(older: string, newer: string, cosine: number): Change {
+  if (wording(older) === wording(newer)) return "reinforce";
+  if (languageOf(older) === "other" || languageOf(newer) === "other") return "new";
+  if (Math.max(older.length, newer.length) > LONGEST_STATEMENT) return cosine >= CONFLICT_COSINE ? "conflict" : "new";
+  const [was, is] = [parse(older), parse(newer)];
+  return repeats(was, is) ? "reinforce" : judge(was, is, cosine);
 }
 
-/** The same words reinforce; other very similar texts are reported as a conflict. */
-export function compareFacts(older: string, newer: string, cosine: number): Change {
-  if (wordsOf(older) === wordsOf(newer)) return "reinforce";
-  return cosine >= CONFLICT_COSINE ? "conflict" : "new";
+/** A text apart from its case, spacing and closing stop. */
+function wording(text: string): string {
+  return text
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/ ?[.!。！]$/, "");
+}
+
+function parse(text: string): Statement {
+  const statement = statements.get(text) ?? statementOf(text);
+  if (statements.size >= CACHED_STATEMENTS) statements.clear();
+  statements.set(text, statement);
+  return statement;
+}
+
+/** The older statement is replaced only when each of its clauses is overturned or said again, so that nothing true is lost. */
+function judge(older: Statement, newer: Statement, cosine: number): Verdict {
+  if (newer.additive || differ(older.scope, newer.scope) || differ(older.condition, newer.condition)) return "new";
+  const fates = older.clauses.map((was, position) => {
+    if (newer.clauses.some((is) => repeatsClause(was, is))) return "kept";
+    // An unmarked later clause may lean on an earlier one for its subject.
+    const candidates = newer.clauses.filter((is, at) => at === 0 || at === position || is.marked);
+    const verdicts = candidates.map((is) => overturns(was, is, cosine));
+    return (
+      verdicts.find((verdict) => verdict === "replace") ?? verdicts.find((verdict) => verdict === "conflict") ?? "new"
+    );
+  });
+  const certain = older.scope === newer.scope && older.condition === newer.condition && !newer.unsure;
+  if (fates.includes("replace"))
+    return certain && fates.every((fate) => fate === "replace" || fate === "kept") ? "replace" : "conflict";
+  const hinted = newer.clauses.some(({ marked }) => marked) && cosine >= MARKED_CONFLICT_COSINE;
+  return fates.includes("conflict") || hinted ? "conflict" : "new";
+}
+
+/** Whether both are given, and are not the same. */
+function differ(older: string, newer: string): boolean {
+  return older !== "" && newer !== "" && older !== newer;
 }
