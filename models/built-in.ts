@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { readAsset } from "../platform/assets.ts";
 import { BUILT_IN_EMBEDDER } from "./identity.ts";
 import type { Backend } from "./protocol.ts";
@@ -7,14 +8,15 @@ import { wordVectors } from "./word-table.ts";
 
 export const WEIGHTS_FILE = "weights.bin";
 
+/** A query is too short to gain from a second thread, and bulk work has a helper for each core. Reranking does gain. */
 const MODELS = {
-  embedder: { width: BUILT_IN_EMBEDDER.width, maxTokens: 256, pieces: "embedder/pieces.bin" },
-  reranker: { width: 384, maxTokens: 512, pieces: undefined },
+  embedder: { width: BUILT_IN_EMBEDDER.width, maxTokens: 256, threads: 1, pieces: "embedder/pieces.bin" },
+  reranker: { width: 384, maxTokens: 512, threads: 4, pieces: undefined },
 } as const;
 
 /** One of the models inside the executable. Nothing of it is written to disk. */
 export function builtInRecipe(name: keyof typeof MODELS, backend: Backend): ModelRecipe {
-  const { width, maxTokens, pieces } = MODELS[name];
+  const { width, maxTokens, threads, pieces } = MODELS[name];
   const definition = JSON.parse(new TextDecoder().decode(readAsset(`${name}/tokenizer.json`)));
   return {
     files: () => ({
@@ -22,6 +24,7 @@ export function builtInRecipe(name: keyof typeof MODELS, backend: Backend): Mode
       weights: [{ path: WEIGHTS_FILE, data: readAsset(`${name}/${WEIGHTS_FILE}`) }],
     }),
     tokenizer: new LimitedTokenizer(definition, maxTokens, pieces && readAsset(pieces)),
+    threads: Math.min(threads, availableParallelism()),
     pooling: "mean",
     wordVectors: (ids) => wordVectors(`${name}/words.bin`, width, ids),
   };

@@ -38,7 +38,13 @@ export class Encoder {
       config: { model_type: "bert" } as PretrainedConfig,
       device: "auto",
       dtype: "fp32",
-      session_options: { executionProviders: [PROVIDERS[backend]], externalData: weights, intraOpNumThreads: 1 },
+      session_options: {
+        executionProviders: [PROVIDERS[backend]],
+        externalData: weights,
+        intraOpNumThreads: recipe.threads,
+        // Threads that spin while they wait take the cores from everything else.
+        extra: { session: { intra_op: { allow_spinning: "0" } } },
+      },
     });
     serveOnly(undefined);
     return new Encoder(model, recipe, backend);

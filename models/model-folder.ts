@@ -30,6 +30,7 @@ export function folderRecipe(folder: string, backend: Backend): ModelRecipe {
           }
         : { graph, weights: [] },
     tokenizer: new LimitedTokenizer(readJson(folder, TOKENIZER), limit),
+    threads: 1,
     pooling: poolingOf(folder),
   };
 }

@@ -2,12 +2,15 @@ import type { ErrorCode } from "../core/errors.ts";
 
 export type Backend = "webgpu" | "native" | "wasm";
 
-/** What an inference thread is started with. */
-export interface WorkerSetup {
+export interface ModelLocations {
   /** Where native libraries may be unpacked. */
   runtimeFolder: string;
-  backend: Backend;
   modelDir?: string;
+}
+
+/** What an inference thread is started with. */
+export interface WorkerSetup extends ModelLocations {
+  backend: Backend;
   /** A thread for bulk work, which gives way to the others. */
   background: boolean;
 }

@@ -12,6 +12,8 @@ export interface ModelFiles {
 export interface ModelRecipe {
   files(): ModelFiles;
   tokenizer: LimitedTokenizer;
+  /** How many cores one run may use. */
+  threads: number;
   pooling: "mean" | "first";
   /** For a graph that takes word vectors instead of token ids. */
   wordVectors?(ids: readonly number[]): Promise<Float32Array>;

@@ -60,6 +60,7 @@ export class Scheduler {
     for (const job of Object.values(this.#queues).flatMap((queue) => queue.splice(0))) job.reject(closedError());
     this.#wakeHelpers();
     await Promise.allSettled([...this.#helpers, this.#main.then((thread) => thread.close())]);
+    await this.#backends.close();
   }
 
   #nextBatch(): Job | undefined {

@@ -6,6 +6,7 @@ const prepared = (name: string): string => fromRoot(`.cache/assets/${name}`);
 
 /**
  * Every file that the executable carries, and where it lies when running from source.
+ * A `prepared` script, such as web/main.js, is bundled for the browser from the TypeScript file of that name.
  * The build embeds them all and swaps this module for one that holds their embedded paths.
  */
 export const ASSET_FILES = {

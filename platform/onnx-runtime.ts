@@ -1,3 +1,5 @@
+import { dirname } from "node:path";
+import { messageOf } from "../core/errors.ts";
 import { ASSET_FILES, IS_COMPILED, NATIVE_RUNTIME } from "./asset-files.ts";
 import { readAsset } from "./assets.ts";
 import { unpackRuntime } from "./onnx-unpack.ts";
@@ -5,19 +7,14 @@ import { unpackRuntime } from "./onnx-unpack.ts";
 /** False for an executable whose target has no native build of ONNX Runtime. */
 export const HAS_NATIVE_RUNTIME: boolean = !IS_COMPILED || NATIVE_RUNTIME !== undefined;
 
-/** Where transformers.js looks, as it is imported, for a runtime to use instead of its own choice. */
-const RUNTIME_SLOT = Symbol.for("onnxruntime");
-
 /** Makes native ONNX Runtime this thread's runtime. Call it before importing transformers.js. */
 export async function installNativeRuntime(folder: string): Promise<void> {
+  if (!HAS_NATIVE_RUNTIME) throw new Error(`ONNX Runtime has no build for ${process.platform}-${process.arch}`);
   await disableTelemetry();
-  if (NATIVE_RUNTIME) {
-    const addon = { exports: {} };
-    process.dlopen(addon, unpackRuntime(NATIVE_RUNTIME, folder));
-    // The build points onnxruntime-node at this global.
-    Object.assign(globalThis, { onnxruntimeBinding: addon.exports });
-  }
-  Object.assign(globalThis, { [RUNTIME_SLOT]: await import("onnxruntime-node") });
+  // The build points onnxruntime-node at this global.
+  if (NATIVE_RUNTIME)
+    Object.assign(globalThis, { onnxruntimeBinding: loadAddon(unpackRuntime(NATIVE_RUNTIME, folder)) });
+  offerToTransformers(await import("onnxruntime-node"));
 }
 
 /** Makes the WASM build this thread's runtime. It needs no file on disk. */
@@ -28,7 +25,25 @@ export async function installWasmRuntime(): Promise<void> {
   runtime.env.wasm.numThreads = 1;
   runtime.env.wasm.wasmBinary = readAsset("onnxruntime.wasm");
   runtime.env.wasm.wasmPaths = { mjs: ASSET_FILES["onnxruntime.mjs"] };
-  Object.assign(globalThis, { [RUNTIME_SLOT]: runtime });
+  offerToTransformers(runtime);
+}
+
+/** transformers.js reads these globals as it is imported. */
+function offerToTransformers(runtime: unknown): void {
+  Object.assign(globalThis, { [Symbol.for("onnxruntime")]: runtime });
+  // A Deno worker has a location with no origin, which it would take for a web page's.
+  if ("Deno" in globalThis) Object.defineProperty(globalThis, "location", { value: undefined });
+}
+
+function loadAddon(path: string): unknown {
+  const addon = { exports: {} };
+  try {
+    process.dlopen(addon, path);
+    return addon.exports;
+  } catch (cause) {
+    const wayOut = `If ${dirname(path)} is on a noexec mount, move MEMORY_HOME; if it is damaged, delete it`;
+    throw new Error(`its library cannot be loaded (${messageOf(cause)}). ${wayOut}`, { cause });
+  }
 }
 
 /** The library reads its opt-out with C's `getenv`, which a write to Bun's `process.env` does not reach. */

@@ -16,9 +16,9 @@ export function unpackRuntime({ id, files }: NativeRuntime, parent: string): str
     ({ name, size }) => statSync(join(folder, name), { throwIfNoEntry: false })?.size !== size,
   );
   if (missing.length > 0) {
-    removeRuntimes(parent);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const { name, path } of files) writeAtomically(join(folder, name), readEmbedded(path));
+    removeOtherRuntimes(parent, PREFIX + id);
+    for (const { name, path } of missing) writeAtomically(join(folder, name), readEmbedded(path));
   }
   return join(folder, "onnxruntime_binding.node");
 }
@@ -33,13 +33,13 @@ function writeAtomically(path: string, bytes: Uint8Array): void {
   }
 }
 
-/** Clears away the runtimes of other releases, and what an interrupted unpacking left. */
-function removeRuntimes(parent: string): void {
-  try {
-    for (const name of readdirSync(parent)) {
-      if (name.startsWith(PREFIX)) rmSync(join(parent, name), { recursive: true, force: true });
+function removeOtherRuntimes(parent: string, current: string): void {
+  for (const name of readdirSync(parent)) {
+    if (!name.startsWith(PREFIX) || name === current) continue;
+    try {
+      rmSync(join(parent, name), { recursive: true, force: true });
+    } catch {
+      // Windows keeps a library that an older release still has loaded.
     }
-  } catch {
-    // There is no folder yet, or Windows holds a library open. Neither stands in the way.
   }
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 export type Outputs = Record<string, Uint8Array | string>;
@@ -35,4 +35,10 @@ export async function cachedStep(
     await replaceFile(join(folder, file), (draft) => writeFileSync(draft, content));
   }
   await replaceFile(stamp, (draft) => writeFileSync(draft, [key, ...Object.keys(outputs)].join("\n")));
+}
+
+export function filesIn(folder: string): string[] {
+  return readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
 }

@@ -6,3 +6,4 @@ export const DIST: string = join(ROOT, "dist");
 export const PREPARED: string = join(ROOT, ".cache", "assets");
 /** Downloads. Several checkouts may share one folder. */
 export const DOWNLOADS: string = resolve(process.env.MEMORY_BUILD_CACHE || join(ROOT, ".cache", "downloads"));
+export const RELEASE: string = join(DIST, "release");

@@ -1,13 +1,12 @@
 /** Makes the assets that are not in a package: the models, the scoring kernel and an empty database. */
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ASSET_FILES } from "../platform/asset-files.ts";
-import { cachedStep, type Outputs } from "./cached-step.ts";
+import { cachedStep, filesIn, type Outputs, replaceFile } from "./cached-step.ts";
 import { EMBEDDER, RERANKER } from "./models/pins.ts";
 import { PREPARED, ROOT } from "./paths.ts";
 
 export async function prepare(): Promise<void> {
-  const converter = [...filesIn("scripts/models"), join(ROOT, "models/piece-table.ts")];
+  const converter = [...filesIn(join(ROOT, "scripts/models")), join(ROOT, "models/piece-table.ts")];
   for (const [name, model] of Object.entries({ embedder: EMBEDDER, reranker: RERANKER })) {
     await cachedStep({ name, folder: join(PREPARED, name), sources: converter }, async () => {
       const { convertBert } = await import("./models/bert.ts");
@@ -15,13 +14,8 @@ export async function prepare(): Promise<void> {
     });
   }
   await cachedStep({ name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"]] }, emptyDatabase);
-  await cachedStep({ name: "kernel", folder: PREPARED, sources: filesIn("wasm/assembly") }, compileKernel);
-}
-
-function filesIn(folder: string): string[] {
-  return readdirSync(join(ROOT, folder))
-    .sort()
-    .map((name) => join(ROOT, folder, name));
+  await cachedStep({ name: "kernel", folder: PREPARED, sources: filesIn(join(ROOT, "wasm/assembly")) }, compileKernel);
+  for (const name of Object.keys(ASSET_FILES)) if (name.endsWith(".js")) await bundleForBrowser(name);
 }
 
 /** Unpacking this is three times as fast as running initdb on first use. */
@@ -44,6 +38,13 @@ async function compileKernel(): Promise<Outputs> {
   });
   if (error) throw new Error(`Cannot compile the kernel: ${error.message}\n${stderr}`);
   return outputs;
+}
+
+/** An asset such as web/main.js is bundled from web/main.ts. */
+async function bundleForBrowser(name: string): Promise<void> {
+  const entry = join(ROOT, name.replace(/\.js$/, ".ts"));
+  const { outputs } = await Bun.build({ entrypoints: [entry], target: "browser", minify: true });
+  await replaceFile(join(PREPARED, name), (draft) => Bun.write(draft, outputs[0]));
 }
 
 if (import.meta.main) await prepare();

@@ -22,3 +22,8 @@ export function nameOf({ platform, arch }: Target): string {
 export function executableName(stem: string, { platform }: Target): string {
   return platform === "win32" ? `${stem}.exe` : stem;
 }
+
+/** The name of a target's executable in a release. */
+export function releaseName(target: Target): string {
+  return executableName(`memory-${nameOf(target)}`, target);
+}

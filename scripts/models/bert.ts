@@ -2,7 +2,7 @@ import { WEIGHTS_FILE } from "../../models/built-in.ts";
 import { packPieces } from "../../models/piece-table.ts";
 import type { Outputs } from "../cached-step.ts";
 import { download } from "./download.ts";
-import { type AttentionNames, type EncoderConfig, encoder, paddingBias } from "./encoder.ts";
+import { type AttentionNames, type EncoderConfig, encoder } from "./encoder.ts";
 import { type Arithmetic, Layers } from "./layers.ts";
 import { FLOAT, INT64, OnnxGraph, type Port, WeightFile } from "./onnx-graph.ts";
 import type { PinnedModel } from "./pins.ts";
@@ -53,8 +53,9 @@ function bertGraph(
   ]);
   const types = graph.op("Gather", [layers.parameter("embeddings.token_type_embeddings.weight"), "token_type_ids"]);
   const embeddings = graph.op("Add", [graph.op("Add", ["inputs_embeds", types]), positions]);
-  const states = encoder(layers, config, { embeddings, attentionBias: paddingBias(layers), names: NAMES });
-  if (!checkpoint.has("classifier.weight")) {
+  const classifies = checkpoint.has("classifier.weight");
+  const states = encoder(layers, config, { embeddings, names: NAMES, firstTokenOnly: classifies });
+  if (!classifies) {
     return graph.encode(inputs, { name: "last_hidden_state", type: FLOAT, dims: inputs[0].dims }, states);
   }
 

@@ -1,5 +1,5 @@
 import type { Layers } from "./layers.ts";
-import { FLOAT } from "./onnx-graph.ts";
+import { INT32 } from "./onnx-graph.ts";
 
 /** The fields of a model's config.json that shape its graph. */
 export interface EncoderConfig {
@@ -16,41 +16,50 @@ export interface AttentionNames {
   norm: string;
 }
 
-/** What to add to attention scores so that padding gets none. */
-export function paddingBias({ graph }: Layers): string {
-  const padding = graph.op("Sub", [graph.op("Cast", ["attention_mask"], { to: FLOAT }), graph.float(1)]);
-  return graph.op("Unsqueeze", [graph.op("Mul", [padding, graph.float(1e9)]), graph.ints([1, 2])]);
+export interface EncoderInput {
+  embeddings: string;
+  names: AttentionNames;
+  /** Added to the attention scores, by a model that has relative positions. */
+  attentionBias?: string;
+  /** A classifier reads only the first token's state, so the last layer need not compute the others. */
+  firstTokenOnly?: boolean;
 }
 
 /** The stack of attention and feed-forward blocks that BERT and its kin share. */
-export function encoder(
-  layers: Layers,
-  config: EncoderConfig,
-  { embeddings, attentionBias, names }: { embeddings: string; attentionBias: string; names: AttentionNames },
-): string {
+export function encoder(layers: Layers, config: EncoderConfig, input: EncoderInput): string {
   const { graph } = layers;
-  const { hidden_size: width, num_attention_heads: heads, layer_norm_eps: epsilon } = config;
+  const { embeddings, names, attentionBias = "", firstTokenOnly = false } = input;
+  const { num_attention_heads: heads, num_hidden_layers: depth, layer_norm_eps: epsilon } = config;
+  const mask = graph.op("Cast", ["attention_mask"], { to: INT32 });
 
-  function attend(input: string, layer: string): string {
-    const projections = names.projections.map((name) => `${layer}.${name}`);
-    const [query, key, value] = layers.project(input, projections).map((product, at) => {
-      const biased = graph.op("Add", [product, layers.parameter(`${projections[at]}.bias`)]);
-      const byHead = graph.op("Reshape", [biased, graph.ints([0, 0, heads, width / heads])]);
-      return graph.op("Transpose", [byHead], { perm: at === 1 ? [0, 2, 3, 1] : [0, 2, 1, 3] });
-    });
-    const scores = graph.op("Mul", [graph.op("MatMul", [query, key]), graph.float((width / heads) ** -0.5)]);
-    const mixed = graph.op("MatMul", [graph.op("Softmax", [graph.op("Add", [scores, attentionBias])]), value]);
-    return graph.op("Reshape", [graph.op("Transpose", [mixed], { perm: [0, 2, 1, 3] }), graph.ints([0, 0, width])]);
+  function attend(asking: string, state: string, layer: string): string {
+    const parts = names.projections.map((name) => `${layer}.${name}`);
+    const projected =
+      asking === state
+        ? layers.project(state, parts)
+        : [...layers.project(asking, parts.slice(0, 1)), ...layers.project(state, parts.slice(1))];
+    const bias = graph.op(
+      "Concat",
+      parts.map((name) => layers.parameter(`${name}.bias`)),
+      { axis: 0 },
+    );
+    return graph.op("MultiHeadAttention", [...projected, bias, mask, attentionBias], { num_heads: heads });
+  }
+
+  /** ONNX Runtime's fused operator for this is three times as slow. */
+  function addAndNorm(state: string, update: string, dense: string, norm: string): string {
+    return layers.norm(graph.op("Add", [layers.dense(update, dense), state]), norm, epsilon);
   }
 
   let state = layers.norm(embeddings, "embeddings.LayerNorm", epsilon);
-  for (let index = 0; index < config.num_hidden_layers; index++) {
+  for (let index = 0; index < depth; index++) {
     const layer = `encoder.layer.${index}`;
-    const attended = layers.dense(attend(state, layer), `${layer}.${names.output}`);
-    state = layers.norm(graph.op("Add", [attended, state]), `${layer}.${names.norm}`, epsilon);
-    const inner = graph.op("Gelu", [layers.dense(state, `${layer}.intermediate.dense`)]);
-    const outer = layers.dense(inner, `${layer}.output.dense`);
-    state = layers.norm(graph.op("Add", [outer, state]), `${layer}.output.LayerNorm`, epsilon);
+    const isNarrowed = firstTokenOnly && index === depth - 1;
+    const asking = isNarrowed ? graph.op("Gather", [state, graph.ints([0])], { axis: 1 }) : state;
+    state = addAndNorm(asking, attend(asking, state, layer), `${layer}.${names.output}`, `${layer}.${names.norm}`);
+    const widen = `${layer}.intermediate.dense`;
+    const inner = graph.op("BiasGelu", [layers.project(state, [widen])[0], layers.parameter(`${widen}.bias`)]);
+    state = addAndNorm(state, inner, `${layer}.output.dense`, `${layer}.output.LayerNorm`);
   }
   return state;
 }

@@ -4,7 +4,7 @@ export const { FLOAT, UINT8, INT8, INT32, INT64 } = onnx.TensorProto.DataType;
 const { INT, INTS, FLOAT: REAL } = onnx.AttributeProto.AttributeType;
 
 /** Operators that ONNX Runtime adds to the standard set. */
-const CONTRIBUTED = new Set(["MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu"]);
+const CONTRIBUTED = new Set(["MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu"]);
 const ALIGNMENT = 64;
 
 /** An input or output of a graph. A dimension given by name may vary. */
@@ -80,21 +80,18 @@ export class OnnxGraph {
   }
 
   op(opType: string, input: string[], attributes: Record<string, number | number[]> = {}): string {
-    return this.ops(opType, input, attributes, [`v${this.#nodes.length}`])[0];
-  }
-
-  /** An operator whose outputs the caller names. */
-  ops(opType: string, input: string[], attributes: Record<string, number | number[]>, output: string[]): string[] {
     const attribute = Object.entries(attributes).map(([name, value]) => {
       if (Array.isArray(value)) return { name, type: INTS, ints: value };
       return Number.isInteger(value) ? { name, type: INT, i: value } : { name, type: REAL, f: value };
     });
-    this.#nodes.push({ opType, input, output, attribute, domain: CONTRIBUTED.has(opType) ? "com.microsoft" : "" });
+    const output = `v${this.#nodes.length}`;
+    const domain = CONTRIBUTED.has(opType) ? "com.microsoft" : "";
+    this.#nodes.push({ opType, input, output: [output], attribute, domain });
     return output;
   }
 
   encode(inputs: Port[], output: Port, result: string): Uint8Array {
-    this.ops("Identity", [result], {}, [output.name]);
+    this.#nodes.push({ opType: "Identity", input: [result], output: [output.name] });
     return onnx.ModelProto.encode({
       irVersion: 9,
       opsetImport: [{ version: 20 }, { domain: "com.microsoft", version: 1 }],

@@ -27,3 +27,15 @@ export const RERANKER: PinnedModel = {
     "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
   },
 };
+
+/** Not shipped: a 768-wide embedder for checking `MEMORY_MODEL_DIR` and `memory reindex`. */
+export const MPNET: PinnedModel = {
+  repository: "sentence-transformers/all-mpnet-base-v2",
+  revision: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+  licence: "Apache-2.0",
+  files: {
+    "config.json": "d46a3e04ded82bba22528424480697d394eeda6a27484e08c5bb2bdf5906cfa0",
+    "tokenizer.json": "b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842",
+    "model.safetensors": "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
+  },
+};
