@@ -7,7 +7,7 @@ import { type Statement, statementOf } from "./facts/statement.ts";
 export type Change = "reinforce" | Verdict;
 
 /** The least cosine at which two texts are worth comparing. A move or a switch shares few words with what it replaces. */
-export const COMPARE_FLOOR = 0.2;
+export const COMPARE_FLOOR = 0.15;
 
 /** A longer text says too much for one changed value to void it. */
 const LONGEST_STATEMENT = 320;

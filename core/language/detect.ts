@@ -5,6 +5,9 @@ export type Language = "english" | "russian" | "other";
 /** A text's opening tells its language as well as all of it does. */
 const SAMPLE_LENGTH = 600;
 
+/** Letters that are not part of an identifier, such as the "com" of a host name. */
+const WORD = /(?<![\p{L}\p{M}\w./@-])[\p{L}\p{M}]+(?![\p{L}\p{M}\w/@]|[.-]\w)|\p{Lo}+/gu;
+
 const ENGLISH = wordSet(`the is are was were has have had of to and for with that this it not we you they he she my our
   his her their from by at be been does did what when where which who how why should must will would can now never use uses`);
 
@@ -26,7 +29,7 @@ const NOT_RUSSIAN = /[іїєґўђјљњћџѓќѕәғқңөұү]/u;
  */
 export function languageOf(text: string): Language {
   const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
-  const words = sample.match(/[\p{L}\p{M}]+/gu) ?? [];
+  const words = sample.match(WORD) ?? [];
   const count = (test: (word: string) => boolean): number => words.filter(test).length;
   const english = count((word) => ENGLISH.has(word));
   const cyrillic = count((word) => /\p{Script=Cyrillic}/u.test(word));
@@ -34,5 +37,5 @@ export function languageOf(text: string): Language {
   const foreign = count((word) => FOREIGN.has(word) || /[^\p{Script=Latin}\p{M}]/u.test(word));
   const accented = count((word) => /[^a-z]/.test(word));
   const tolerated = english + (words.length - accented) / 8;
-  return words.length > 0 && foreign + accented / 2 <= tolerated ? "english" : "other";
+  return /\p{L}/u.test(sample) && foreign + accented / 2 <= tolerated ? "english" : "other";
 }

@@ -9,7 +9,7 @@ const SYNONYMS = `production prod прод продакшн продакшен �
   node nodejs node.js; go golang; mongodb mongo; repository repo репозиторий; configuration config; application app;
   environment env; directory dir folder; documentation docs; maximum max; minimum min; favourite favorite fav;
   colour color; grey gray; standup stand-up; email e-mail; mother mom mum; father dad; child kid children;
-  authentication auth; macos osx; vscode vs-code; owner own; lead leader; manager manage boss; maintainer maintain;
+  authentication auth; macos osx; vscode vs-code; lead leader; manager boss;
   oncall on-call; день дня дней дню; monday mon; tuesday tue tues; wednesday wed; thursday thu thurs; friday fri;
   january jan; february feb; march mar; april apr; august aug; september sep sept; october oct; november nov; december dec;
   май мая мае; пятница пт; понедельник пн; вторник вт; четверг чт`;

@@ -16,7 +16,7 @@ export const ATTRIBUTE = keySet(`${POSTS} name nickname username handle title ro
   count target goal deadline date day time birthday anniversary release launch status state priority plan tier
   database engine cache queue broker backend frontend framework runtime compiler bundler linter formatter runner orm
   editor ide shell terminal browser os laptop computer car bank carrier provider vendor registry ci cdn proxy tracker
-  model algorithm strategy method policy channel room desk floor venue codename password pin code gym school major dose team
+  model algorithm strategy method policy channel room desk floor venue codename password pin code gym school major dose team point
   имя ник фамилия должность работа работодатель адрес город страна офис пояс язык валюта почта телефон номер порт хост
   домен путь каталог папка файл бакет регион ветка версия образ формат кодировка лицензия уровень режим тема шрифт цвет
   размер вес рост возраст цена стоимость аренда зарплата бюджет ставка лимит порог таймаут интервал срок дедлайн дата время
@@ -50,10 +50,15 @@ export const OURSELVES = keySet(
   "project team repository codebase application company проект команда приложение компания",
 );
 
+/** Parts of any project, which "we switched from X to Y" can be about. */
+export const PROJECT_PART = keySet(
+  "test ci build deploy log code package site api pipeline documentation style тесты сборка логи код сайт",
+);
+
 /** Nouns that one wording has and another leaves out: "the staging server", "on port 80". */
 export const OMISSIBLE = new Set([
   ...OURSELVES,
   ...keySet(`server service environment instance job version number port value setting time date day address branch mode theme
-    directory meeting tool library framework package old code flag feature current
+    directory meeting tool library framework package old about around code flag feature current
     сервер сервис окружение версия номер порт значение время дата адрес ветка папка лет год текущий`),
 ]);

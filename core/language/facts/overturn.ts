@@ -1,117 +1,122 @@
-import { type Alignment, align, has, sameSubject } from "./alignment.ts";
-import type { Clause, Term } from "./clause.ts";
-import { COLLECTION, OMISSIBLE, SINGLES_OUT } from "./nouns.ts";
+import { type Alignment, align, essential } from "./alignment.ts";
+import { type Clause, hasKey, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { concernsSame } from "./relations.ts";
-import { isTemporal, type Rivals, rivalsOf } from "./rivals.ts";
+import { type Rivals, rivalMeasures } from "./rival-measures.ts";
+import { rivalNames } from "./rival-names.ts";
+import { namesCollection, sameSubject } from "./subjects.ts";
 
 export type Verdict = "replace" | "conflict" | "new";
+
+/** Two claims about one subject that are this close may be at odds. */
+const RELATED_COSINE = 0.7;
 
 /** Whether the newer clause makes the older one untrue, may do so, or is about something else. */
 export function overturns(older: Clause, newer: Clause, cosine: number): Verdict {
   const alignment = align(older, newer);
   if (!sameSubject(alignment) || !concernsSame(older.relation, newer.relation)) return "new";
-  // What happened stays true, and a tale of the past does not undo the present.
-  const settles =
-    newer.object.every(({ kinds }) => kinds.includes("status") || kinds.includes("switch")) && newer.object.length > 0;
-  if (older.tense === "past" || (newer.tense === "past" && !settles && !newer.marked))
-    return older.negations === newer.negations ? "new" : "conflict";
+  if (isHistory(older, newer)) return older.negations === newer.negations ? "new" : "conflict";
   if (older.negations > 1 || newer.negations > 1) return "conflict";
   if (older.negations !== newer.negations) return denial(alignment);
   if (older.negations === 1) return "new";
+  if (newer.relation.arity === "change" && !newer.marked) return "conflict";
   return alignment.retracts ? retraction(alignment) : newValue(alignment, cosine);
 }
 
-function essential(terms: readonly Term[]): Term[] {
-  return terms.filter(({ key }) => !OMISSIBLE.has(key));
+/** What happened stays true, and a tale of the past does not undo the present, unless it sets a state: "was closed". */
+function isHistory(older: Clause, newer: Clause): boolean {
+  const [value] = newer.object;
+  const setsState =
+    value !== undefined && isOfKind(value, "status", "switch", "marriage") && /ed$|[нт][аоы]?$/.test(value.text);
+  return older.tense === "past" || (newer.tense === "past" && !setsState && !newer.marked);
 }
 
-/** Says when a change took place, and does not narrow it. */
-function datesChange(term: Term, clause: Clause): boolean {
-  return (
-    clause.marked &&
-    (term.link === "after" ||
-      (isTemporal(term) && term.link !== "for" && /^(?:change|end)$/.test(clause.relation.arity)))
-  );
+/** What the newer clause adds, apart from when its change took place. */
+function additions({ newer: { clause, object } }: Alignment): Term[] {
+  const event = clause.relation.arity === "change" || clause.relation.arity === "end";
+  const datesChange = (term: Term): boolean =>
+    isLinked(term, "after") || (event && isTemporal(term) && !isLinked(term, "for"));
+  return object.filter((term) => !(clause.marked && datesChange(term)));
 }
 
 /** One clause affirms what the other denies. */
-function denial({ older, newer, kept }: Alignment): Verdict {
+function denial(alignment: Alignment): Verdict {
+  const { older, newer, kept } = alignment;
   const [was, is] = [older.clause, newer.clause];
-  const added = essential(newer.object).filter((term) => !datesChange(term, is));
   const dropped = essential(older.object);
-  if (added.length > 0) return dropped.length > 0 ? "new" : "conflict";
-  const swapped =
-    was.relation.name === is.relation.name &&
-    was.subject.some(({ key }) => has(is.object, key)) &&
-    is.subject.some(({ key }) => has(was.object, key));
-  if (
-    swapped ||
-    kept.some((term) =>
-      is.object.some(({ key, link }) => key === term.key && link !== term.link && is.relation.arity !== "end"),
-    )
-  )
-    return "new";
-  if (is.relation.arity === "change") return "conflict";
+  if (essential(additions(alignment)).length > 0) return dropped.length > 0 ? "new" : "conflict";
+  if (rolesDiffer(was, is)) return "new";
+  if (is.relation.arity === "change" || was.relation.arity === "change")
+    return states(is, "quit", "drop") && kept.length > 0 ? "replace" : "conflict";
   if (dropped.length === 0) return "replace";
   // "No longer uses Redis" ends "uses Redis for sessions", but not "uses Redis and Kafka".
-  const details =
-    dropped.every(({ phrase }) => kept.every((term) => term.phrase < phrase)) &&
-    (kept.length > 0 || (is.relation.arity === "end" && dropped.every(isTemporal)));
-  return is.marked && is.negations === 1 && details && !was.lists ? "replace" : "conflict";
+  const onlyDetails =
+    kept.length > 0
+      ? dropped.every(({ phrase }) => kept.every((term) => term.phrase < phrase))
+      : is.relation.arity === "end" && dropped.every(isTemporal);
+  return is.marked && is.negations === 1 && onlyDetails && !was.lists ? "replace" : "conflict";
+}
+
+/** The same words can say another thing: "Tom likes Sue" and "Sue likes Tom", "before lunch" and "after lunch". */
+function rolesDiffer(was: Clause, is: Clause): boolean {
+  const crosses = (a: Clause, b: Clause): boolean =>
+    a.subject.some(({ key }) => hasKey(b.object, key) && !hasKey(b.subject, key));
+  if (crosses(was, is) && crosses(is, was)) return true;
+  const relinked = ({ key, link }: Term): boolean =>
+    hasKey(is.object, key) && !is.object.some((term) => term.key === key && term.link === link);
+  return was.relation.name === is.relation.name && was.object.some(relinked);
 }
 
 /** The newer clause names the old value itself. */
-function retraction({ older, newer }: Alignment): Verdict {
-  const added = essential(newer.object).filter((term) => !datesChange(term, newer.clause));
-  const narrowed = added.some(({ phrase }) => phrase !== added[0]?.phrase);
-  const unsure = newer.clause.tense === "future" || (newer.clause.relation.arity === "change" && !newer.clause.marked);
-  return narrowed || unsure || older.clause.lists ? "conflict" : "replace";
+function retraction(alignment: Alignment): Verdict {
+  const narrowed = new Set(essential(additions(alignment)).map(({ phrase }) => phrase)).size > 1;
+  return narrowed || alignment.newer.clause.tense === "future" || alignment.older.clause.lists ? "conflict" : "replace";
 }
 
 function newValue(alignment: Alignment, cosine: number): Verdict {
   const [was, is] = [alignment.older.clause, alignment.newer.clause];
-  const pilesUp =
-    was.subject.length > 0 &&
-    COLLECTION.has(was.subject.at(-1)?.key ?? "") &&
-    /^(?:is|are|:|—|-|)$/.test(was.verb) &&
-    !was.subject.some(({ key }) => SINGLES_OUT.has(key));
-  if (was.relation.arity === "many") return "new";
   const rivals = rivalsOf(alignment, cosine);
+  if (was.relation.arity === "many" && !rivals) return "new";
   if (!rivals) return is.marked || cosine >= RELATED_COSINE ? "conflict" : "new";
-  if (pilesUp && !rivals.before.every(({ tag }) => tag === "NUM" && was.verb !== ":")) return "new";
+  const isStatus = rivals.before.every((term) => isOfKind(term, "status", "priority") || isNumber(term));
+  if (states(was, "be") && namesCollection(was) && !(isStatus && was.verb !== ":") && !is.marked) return "new";
   const doubtful =
     (is.inverted && !is.marked) ||
-    (is.relation.arity === "change" && !is.marked) ||
     (is.tense === "future" && was.tense !== "future" && !rivals.after.every(isTemporal)) ||
-    (is.force.includes("can") && !rivals.after.every(({ tag }) => tag === "NUM")) ||
-    (was.subject.length === 0 && was.person === undefined && was.verb === "");
+    (is.force.includes("can") && !rivals.after.every(isNumber)) ||
+    (was.subject.length === 0 && was.verb === "");
   return doubtful || differsElsewhere(alignment, rivals) ? "conflict" : "replace";
 }
 
-/** Two claims about one subject that are this close may be at odds. */
-const RELATED_COSINE = 0.7;
+function rivalsOf(alignment: Alignment, cosine: number): Rivals | undefined {
+  const { older, newer } = alignment;
+  if (older.clause.relation.arity === "many") {
+    // Such a verb has many objects, but one count of each: "now includes 5 seats".
+    const recounts = newer.clause.marked && older.clause.object[0] === older.object[0] && alignment.kept.length > 0;
+    return recounts ? rivalMeasures(alignment) : undefined;
+  }
+  const measures = rivalMeasures(alignment);
+  return measures && !differsElsewhere(alignment, measures) ? measures : (rivalNames(alignment, cosine) ?? measures);
+}
 
 /** Anything that differs besides the value may be what tells two true facts apart. */
-function differsElsewhere({ older, newer }: Alignment, { before, after }: Rivals): boolean {
-  const is = newer.clause;
-  const dropped = older.object.filter((term) => !before.includes(term));
-  const added = newer.object.filter((term) => !after.includes(term) && !datesChange(term, is));
-  if (dropped.length > 0 && added.length > 0 && !(is.marked && isLifeChange(is))) return true;
-  if (!is.marked)
-    return (
-      essential([...dropped, ...added]).length > 0 || (older.clause.lists && before.every(({ tag }) => tag !== "NUM"))
-    );
-  const narrows = ({ link, phrase }: Term): boolean =>
-    /^(?:for|during|except|without|with)$/.test(link) && phrase !== before[0]?.phrase;
-  if (older.clause.lists && dropped.length > 0) return true;
-  if (isLifeChange(is)) return added.some(({ link, tag }) => link === "during" || (link === "for" && tag === "NUM"));
-  return essential(dropped).some(narrows) || essential(added).length > 0;
+function differsElsewhere(alignment: Alignment, { before, after }: Rivals): boolean {
+  const [was, is] = [alignment.older.clause, alignment.newer.clause];
+  const dropped = alignment.older.object.filter((term) => !before.includes(term));
+  const added = additions(alignment).filter((term) => !after.includes(term));
+  if (was.lists && dropped.length > 0) return true;
+  if (is.marked && isLifeChange(is))
+    return added.some((term) => isLinked(term, "during") || (isLinked(term, "for") && isNumber(term)));
+  if (dropped.length > 0 && added.length > 0) return true;
+  if (essential(added).length > 0) return true;
+  if (!is.marked) return essential(dropped).length > 0;
+  return essential(dropped).some((term) => isLinked(term, "for", "during", "except", "without", "with"));
 }
 
 /** A move or a new job is often told with details, and none of them narrows it. */
-function isLifeChange({ relation, object }: Clause): boolean {
+function isLifeChange(clause: Clause): boolean {
+  const [place] = clause.object;
   return (
-    /^(?:live|work|join)$/.test(relation.name) ||
-    (relation.name === "move" && object[0]?.tag === "PROPN" && object[0].kinds.length === 0)
+    states(clause, "live", "work", "join") ||
+    (states(clause, "move") && place?.tag === "PROPN" && place.kinds.length === 0)
   );
 }

@@ -10,9 +10,17 @@ export interface Predicate {
   /** The main verb as written. */
   readonly verb: string;
   readonly tense: "past" | "present" | "future";
+  /** Whether it reports a change that has been made. "Switch to main" only asks for one. */
+  readonly changed: boolean;
+  /** Whether it reports an end: "left", "stopped using". */
+  readonly ended: boolean;
 }
 
 const STATES = ["switch", "status", "need", "permission", "marriage"];
+const BEFORE_NOUN = /^(?:the|a|an|my|our|to|for|of|on|in|at|with)$/;
+const BEFORE_VERB = /^(?:i|we|they|he|she|you|never|always|must|should|can|я|мы)$/;
+const OPENING_VERB = /^(?:use|uses|prefer|prefers|set|keep|store|lives|works|\w+ed|left|quit|sold|cut)$/;
+const PARTICIPLE = /(?:ed|en|wn|ing)$|^(?:set|due|run|held|built|kept|sent|left|quit|sold|cut)$/;
 const RUSSIAN_PAST = /л(?:[аио]|ся|[аио]сь)?$|^перенес$|^вырос$/;
 
 /** "Enabled" or "closed": a verb in form, but the value of a state. */
@@ -24,39 +32,59 @@ function knownRelation(word: Word): Relation | undefined {
   return word.tag === "NUM" || isState(word) ? undefined : relationOf(word.text, word.lemma);
 }
 
-/** Finds the main verb. The tagger takes many verbs of terse notes for nouns and the reverse, so surer signs go first. */
+/** What is known about one word that might be the verb. */
+interface Candidate {
+  readonly text: string;
+  readonly first: boolean;
+  readonly inner: boolean;
+  readonly known: boolean;
+  readonly tagged: boolean;
+  /** Whether a pronoun or a word like "never" stands before it. */
+  readonly announced: boolean;
+  /** Whether its form suits the word before it: "port changed", "job runs", "jobs run". */
+  readonly agrees: boolean;
+}
+
+/** The tagger takes many verbs of terse notes for nouns, and the reverse, so surer signs are tried first. */
+const SIGNS: readonly ((candidate: Candidate) => boolean)[] = [
+  ({ text, known }) => HELPER.has(text) || (known && /[а-я]/.test(text)),
+  ({ announced, known, tagged }) => announced && (known || tagged),
+  ({ inner, known, tagged }) => inner && known && tagged,
+  ({ inner, text }) => inner && COPULA_SIGN.has(text),
+  ({ first, known, text }) => first && known && OPENING_VERB.test(text),
+  ({ inner, known, agrees }) => inner && known && agrees,
+  ({ first, tagged }) => !first && tagged,
+  ({ announced, text }) => announced && /^[a-z]+$|[юум]$/.test(text),
+  ({ first, tagged, known, text }) => first && (tagged || (known && text.endsWith("s"))),
+];
+
 export function predicateOf(words: readonly Word[]): Predicate | undefined {
-  const free = (at: number): boolean => !/^(?:the|a|an|my|our|to|for|of|on|in|at)$/.test(words[at - 1]?.text ?? "");
-  const verbal = (word: Word, at: number): boolean => word.tag === "VERB" && free(at) && !isState(word);
-  const finite = (word: Word, at: number): boolean =>
-    !/ing$/.test(word.text) || /^(?:i|we)?$/.test(words[at - 1]?.text ?? "");
-  const known = (word: Word, at: number): boolean => knownRelation(word) !== undefined && free(at) && finite(word, at);
-  const inner = (at: number): boolean => at > 0 && at < words.length - 1;
-  const signs: ((word: Word, at: number) => boolean)[] = [
-    (word) => HELPER.has(word.text) || (/[а-я]/.test(word.text) && knownRelation(word) !== undefined),
-    (word, at) =>
-      at > 0 &&
-      at < words.length - 1 &&
-      known(word, at) &&
-      verbal(word, at) &&
-      !COPULA_SIGN.has(words[at + 1]?.text ?? ""),
-    (word, at) => inner(at) && COPULA_SIGN.has(word.text),
-    (word, at) =>
-      at === 0 && known(word, at) && /^(?:use|prefer|set|keep|store|\w+ed|left|quit|sold|cut)$/.test(word.text),
-    (word, at) =>
-      inner(at) &&
-      known(word, at) &&
-      word.tag !== "PROPN" &&
-      /(?:s|ed)$/.test(word.text + (words[at - 1]?.text.endsWith("s") ? "s" : "")),
-    (word, at) => at > 0 && verbal(word, at) && finite(word, at),
-    (word, at) =>
-      at === 0 && (verbal(word, at) || known(word, at)) && (word.text !== word.lemma || word.tag === "VERB"),
-  ];
-  for (const sign of signs) {
-    const start = words.findIndex(sign);
+  const candidates = words.map((word, at) => candidateAt(words, word, at));
+  for (const sign of SIGNS) {
+    const start = candidates.findIndex((candidate) => candidate !== undefined && sign(candidate));
     if (start >= 0) return groupAt(words, start);
   }
   return undefined;
+}
+
+function candidateAt(words: readonly Word[], word: Word, at: number): Candidate | undefined {
+  const { text, tag } = word;
+  const previous =
+    words.slice(0, at).findLast((other) => !NEGATION.has(other.text) || other.text === "never")?.text ?? "";
+  const announced = BEFORE_VERB.test(previous);
+  const isKey = COPULA_SIGN.has(words[at + 1]?.text ?? "");
+  const isNoun = BEFORE_NOUN.test(previous) || isKey || (text.endsWith("ing") && !announced);
+  const isSmall = NEGATION.has(text) || FORCE.has(text) || LINK_OF.has(text) || tag === "ADV";
+  if (!HELPER.has(text) && (isNoun || isSmall || isState(word) || tag === "NUM")) return undefined;
+  return {
+    text,
+    first: at === 0,
+    inner: at > 0 && at < words.length - 1,
+    known: knownRelation(word) !== undefined,
+    tagged: tag === "VERB" || (at === 0 && /^(?:the|all|your)$/.test(words[1]?.text ?? "")),
+    announced,
+    agrees: tag !== "PROPN" && (/(?:s|ed)$/.test(text) || previous.endsWith("s")),
+  };
 }
 
 /** Follows helpers to the verb that they serve: "has not been moved", "stopped using". */
@@ -73,8 +101,24 @@ function groupAt(words: readonly Word[], start: number): Predicate {
   }
   const main = group.at(-1);
   const verb = main?.text ?? "";
-  const relation = !main || COPULA_SIGN.has(verb) ? BE : (knownRelation(main) ?? { name: main.key, arity: "unknown" });
-  return { start, end, relation, verb, tense: tenseOf(group) };
+  const relation = !main || COPULA_SIGN.has(verb) ? BE : (knownRelation(main) ?? unknownRelation(main));
+  const ended = group.some((word) => knownRelation(word)?.arity === "end");
+  const changed =
+    relation.arity === "change" && (verb !== main?.lemma || !/^[a-z]{4,}$/.test(verb) || /wrote$/.test(verb));
+  const tense = tenseOf(group);
+  return {
+    start,
+    end,
+    relation,
+    verb,
+    changed,
+    ended,
+    tense: tense === "past" && (changed || ended) ? "present" : tense,
+  };
+}
+
+function unknownRelation({ key }: Word): Relation {
+  return { name: `~${key}`, arity: "unknown" };
 }
 
 function serves(helper: Word, word: Word, next: Word | undefined): boolean {
@@ -82,20 +126,17 @@ function serves(helper: Word, word: Word, next: Word | undefined): boolean {
   if (knownRelation(helper)?.arity === "end") return /(?:ing|ть|ться)$/.test(word.text);
   if (!HELPER.has(helper.text)) return false;
   if (HELPER.has(word.text) || /^(?:do|does|did|will)$/.test(helper.text)) return !LINK_OF.has(word.text);
-  if (word.kinds.length > 0) return false;
-  const participle = /(?:ed|en|ing)$|^(?:set|due|run|held|built|kept|sent|left|quit|sold|cut)$/.test(word.text);
-  return participle && (knownRelation(word) !== undefined || (word.tag === "VERB" && next !== undefined));
+  if (word.kinds.length > 0 || !PARTICIPLE.test(word.text)) return false;
+  return knownRelation(word) !== undefined || (word.tag === "VERB" && next !== undefined);
 }
 
 function tenseOf(group: readonly Word[]): Predicate["tense"] {
-  const [first] = group;
-  if (!first) return "present";
-  if (/^(?:will|будет)$/.test(first.text)) return "future";
-  if (/^(?:was|were|did|had|got)$/.test(first.text)) return "past";
-  if (/^ha(?:s|ve)$/.test(first.text)) return group.length > 1 ? "past" : "present";
-  if (HELPER.has(first.text)) return "present";
-  if (/[а-я]/.test(first.text)) return RUSSIAN_PAST.test(first.text) ? "past" : "present";
+  const { text = "", lemma = "" } = group[0] ?? {};
+  if (/^(?:will|будет)$/.test(text)) return "future";
+  if (/^(?:was|were|did|had|got)$/.test(text)) return "past";
+  if (/^ha(?:s|ve)$/.test(text)) return group.length > 1 && !group.at(-1)?.text.endsWith("ing") ? "past" : "present";
+  if (/[а-я]/.test(text)) return RUSSIAN_PAST.test(text) ? "past" : "present";
   // Terse notes drop "is": "backups stored in S3".
-  if (relationOf(first.text, "") !== undefined || /^(?:hosted|stored|kept)$/.test(first.text)) return "present";
-  return first.text !== first.lemma && !/(?:s|ing)$/.test(first.text) ? "past" : "present";
+  if (HELPER.has(text) || relationOf(text, "") !== undefined || /^(?:hosted|stored|kept)$/.test(text)) return "present";
+  return text !== lemma && !/(?:s|ing)$/.test(text) ? "past" : "present";
 }

@@ -1,9 +1,10 @@
 /**
  * How many values a verb gives its subject at a time.
  * `one`: a new value replaces the old. `per-purpose`: it does when the two are rivals. `many`: values pile up.
+ * `post`: the object has one such subject, as a service has one owner.
  * `change` and `end` report that a value has changed or ended, whichever verb stated it.
  */
-export type Arity = "one" | "per-purpose" | "many" | "change" | "end" | "unknown";
+export type Arity = "one" | "post" | "per-purpose" | "many" | "change" | "end" | "unknown";
 
 export interface Relation {
   /** Shared by verbs that mean the same. */
@@ -29,17 +30,23 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     cost: "cost charge стоит стоят",
     weigh: "weigh вешу весит",
     earn: "earn зарабатыва~",
-    start: "start begin начина[ею]тся",
+    start: "start begin leave depart начина[ею]тся",
     finish: "end finish заканчива[ею]тся",
     expire: "expire истека[ею]т",
     wake: "wake встаю встает просыпа~",
     point: "point указывает",
     license: "licensed",
   },
+  post: {
+    owner: "own отвеча[ею]т? отвечают владеет",
+    lead: "lead head руководит возглавляет",
+    manager: "manage",
+    maintainer: "maintain",
+  },
   "per-purpose": {
     be: "be equal set scheduled planned due held default pinned configured составля[ею]т равен равна явля[ею]тся будет был[аои]? это запланирован[аоы]? проход[ия]т состоится",
     use: "use rely powered built использу~ использовать пользу~ юза~ сижу сидит",
-    run: "run запуска~ крутится гоня~",
+    run: "run happen occur  запуска~ крутится гоня~",
     deploy: "deploy ship депло(?:им|ится|ятся|ить) выкатыва~",
     prefer: "prefer предпочита~",
     send: "go send log пиш[еу]тся отправля~ идут уходят",
@@ -62,6 +69,7 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     depend: "depend import завис[ия]т",
     include: "include contain содерж[иа]т включает",
     expose: "expose provide offer",
+    allow: "allow block permit разреша~",
     want: "want хочу хочет",
   },
   change: {
@@ -70,13 +78,13 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     become: "become promote стал[аои]? повысили",
     rename: "rename переименова~",
     change: `change switch migrate update upgrade downgrade bump raise increase lower reduce decrease cut extend shorten
-      reschedule postpone push shift transfer reassign convert rewrite rewritten revert rise grow
+      reschedule postpone push shift transfer reassign convert rewrite rewrote rewritten revert rise grow grown
       переш[ел]~ переходим перевел~ перенес~ переносим переносится (?:по|из|с)мен[яие](?:л|н)~ обнов(?:ил|лен)~ мигрировал~
       увелич(?:ил|ен)~ уменьш(?:ил|ен)~ поднял~ снизил~ снижен~ сократил~ продлил~ продлен~ сдвинул~ переписа[лн]~ вырос~ подорожал~ пересел~`,
   },
   end: {
     stop: "stop cease перестал~ прекратил~",
-    quit: "quit leave resign уволил~ уш(?:ел|ла) бросил~",
+    quit: "quit left resign уволил~ уш(?:ел|ла) бросил~",
     drop: "drop remove abandon ditch retire sell sold cancel cancelled отказал~ убрал~ выпилил~ продал~ отменил~ отменен~",
   },
 };
@@ -93,7 +101,7 @@ export const BE: Relation = { name: "be", arity: "per-purpose" };
 /** The relation that a verb states, by its form or else its lemma, if it is one that we know. */
 export function relationOf(form: string, lemma: string): Relation | undefined {
   const find = (word: string): Relation | undefined => RELATIONS.find(({ pattern }) => pattern.test(word))?.relation;
-  return find(form) ?? find(lemma) ?? find(form.replace(/s$/, ""));
+  return find(form) ?? find(lemma) ?? find(form.replace(/(?:s|ing)$/, ""));
 }
 
 /** Verbs that may tell of the same attribute, when their values are of one kind. */
@@ -127,9 +135,9 @@ const OVERTURNS: Readonly<Record<string, readonly string[]>> = {
   join: ["work", "be"],
   become: ["be", "work"],
   rename: ["name", "be", "use"],
-  stop: ["use"],
+  stop: ["use", "run"],
   quit: ["work", "live", "study", "play", "drink", "practise", "be"],
-  drop: ["use", "have", "drive", "be", "support", "depend", "run", "require"],
+  drop: ["owner", "use", "have", "drive", "be", "support", "depend", "run", "require"],
 };
 
 /** Whether a statement with the newer verb can be about the same attribute as one with the older. */

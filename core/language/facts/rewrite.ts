@@ -27,6 +27,10 @@ const SPELLING: readonly Rewrite[] = [
   [/\b([ap])\.m\./gi, "$1m"],
   [/^(?:the )?user (?=\w+s\b|is|has|now|no |never|always|\w+ed\b)/i, "I "],
   [/^пользователь /i, "я "],
+  [/^у (?:меня|нас) (теперь )?(?:есть )?(?=(?:\d+|од[ин]{2}а?|одна|дв[ае]|двое|три|трое|четыре|пять) )/i, "$1есть "],
+  words("у меня", "мой"),
+  words("у нас", "наш"),
+  words("баз[аыуе] данных", "база"),
 ];
 
 const CHANGE: readonly Rewrite[] = [

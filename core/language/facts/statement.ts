@@ -1,6 +1,7 @@
 import { wholeWords } from "../whole-words.ts";
-import { type Clause, clauseOf } from "./clause.ts";
+import type { Clause } from "./clause.ts";
 import { BACK_REFERENCE } from "./grammar.ts";
+import { parseClause } from "./parse-clause.ts";
 import { predicateOf } from "./predicate.ts";
 import { rewrite } from "./rewrite.ts";
 import { tokensOf, type Word, wordsOf } from "./words.ts";
@@ -54,7 +55,7 @@ export function statementOf(text: string): Statement {
   const plain = rewrite(text.normalize("NFKC").trim().replace(/[.!]$/, ""));
   const unconditional = plain.replace(CONDITION, " ");
   const claim = unconditional.replace(REASON, " ").replace(WHEN_IT_CHANGED, " ");
-  const clauses = inheritSubjects(splitClauses(claim).map(clauseOf));
+  const clauses = inheritSubjects(splitClauses(claim).map(parseClause));
   const terms = clauses.flatMap(({ subject, object }) => [...subject, ...object]);
   return {
     clauses,

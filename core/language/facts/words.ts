@@ -49,8 +49,9 @@ export function wordsOf(text: string): Word[] {
   return words;
 }
 
-function standIn(token: string): string {
-  if (/^(?:[a-z]{1,24}|[,:])$/i.test(token)) return token;
+/** A capital at the start of a clause is no sign of a name. */
+function standIn(token: string, at: number): string {
+  if (/^(?:[a-z]{1,24}|[,:])$/i.test(token)) return at === 0 ? token.toLowerCase() : token;
   return /^\W?\d/.test(token) ? "5" : "thing";
 }
 
@@ -60,7 +61,8 @@ function plainWord(token: string, at: number, tagged: { lemma: string; tag: stri
   const key = keyOf(text);
   const lemma = english ? (tagged?.lemma ?? text) : text;
   const named = (at > 0 && /^\p{Lu}./u.test(token)) || /[\d_./@#]/.test(text);
-  const tag = named ? "PROPN" : english ? (tagged?.tag ?? "NOUN") : russianTag(text);
+  const guessed = english ? (tagged?.tag ?? "NOUN") : russianTag(text);
+  const tag = named ? "PROPN" : guessed;
   return { text, lemma, key, tag, kinds: [...kindsOf(key), ...shapeOf(text)] };
 }
 
