@@ -75,7 +75,8 @@ export async function* readSnapshot(
     if (ended) throw damaged(`goes on after its checksum, at line ${line}`);
     const value = objectOn({ line, text });
     if (header && value.type === "end") {
-      if (value.count !== count) throw damaged(`was altered: it holds ${count} records, not ${Number(value.count)}`);
+      if (value.count !== count)
+        throw damaged(`was altered: it holds ${count} records, not ${JSON.stringify(value.count)}`);
       if (value.sha256 !== hash.digest("hex")) throw damaged("was altered: its checksum does not match");
       ended = true;
       continue;

@@ -12,7 +12,7 @@ export async function* readLines(
   chunks: AsyncIterable<string> | Iterable<string>,
   limit: number = IMPORT_LIMITS.recordLength,
 ): AsyncGenerator<Line> {
-  let line = 0;
+  let line = 1;
   let held: string | null = "";
   let afterReturn = false;
   for await (const chunk of chunks) {
@@ -21,11 +21,15 @@ export async function* readLines(
     afterReturn = chunk.endsWith("\r");
     const pieces = fresh.includes("\r") ? fresh.split(/\r\n?|\n/) : fresh.split("\n");
     for (const [index, piece] of pieces.entries()) {
-      held = held === null || held.length + piece.length > limit ? null : held + piece;
+      if (held !== null) {
+        held = held.length + piece.length > limit ? null : held + piece;
+        if (held === null) yield { line, text: null };
+      }
       if (index === pieces.length - 1) break;
-      yield { line: ++line, text: held };
+      if (held !== null) yield { line, text: held };
       held = "";
+      line++;
     }
   }
-  if (held !== "") yield { line: line + 1, text: held };
+  if (held) yield { line, text: held };
 }

@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { pipeline, Readable, type Transform } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, MemoryError } from "../../core/errors.ts";
-import { IMPORT_LIMITS } from "../limits.ts";
+import { tooLargeUnpacked, unpackedLimit } from "../limits.ts";
 
 /** Bytes that can be read more than once, since an import looks a file over before it stores anything. */
 export interface Source {
@@ -51,18 +51,14 @@ export async function gunzipped(source: Source): Promise<Source> {
 
 /** A packed source's content, within the limit on unpacked size. */
 export function inflated(packed: Source, createInflater: (options: { chunkSize: number }) => Transform): Source {
-  const { unpackedBytes, unpackedRatio } = IMPORT_LIMITS;
-  const limit = Math.max(unpackedBytes, packed.size * unpackedRatio);
+  const limit = unpackedLimit(packed.size);
   async function* bytes(): AsyncGenerator<Uint8Array> {
     let total = 0;
     try {
       // A failure on either side destroys the inflater, so the loop reports it.
       for await (const chunk of pipeline(packed.bytes(), createInflater({ chunkSize: 65_536 }), () => {})) {
         total += chunk.length;
-        if (total > limit) {
-          const rule = `${unpackedBytes / 1e6} MB and ${unpackedRatio} times its size`;
-          throw new MemoryError("too_large", `it unpacks to more than the limit of ${rule}. Unpack it first.`);
-        }
+        if (total > limit) throw tooLargeUnpacked();
         yield chunk;
       }
     } catch (cause) {

@@ -1,0 +1,216 @@
+import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import { DateReader } from "../../transfer/dates.ts";
+import { IMPORT_LIMITS } from "../../transfer/limits.ts";
+import { read, workFolder } from "./reading.ts";
+
+setDefaultTimeout(120_000);
+
+const work = workFolder();
+afterAll(work.remove);
+
+const readText = (name, data, options) => read(work.save(name, data), options);
+
+function encode(text, encoding) {
+  const letters = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+  return Uint8Array.from(text, (letter) => letters.indexOf(letter));
+}
+
+describe("encodings", () => {
+  test.each([
+    ["windows-1251", "Релиз переносим на пятницу"],
+    ["windows-1251", "Чай"],
+    ["windows-1252", "Müller zahlt 5 € für “Käse”"],
+    ["windows-1252", "Meet at the café"],
+    ["koi8-r", "Релиз переносим на пятницу, потому что тесты не прошли"],
+  ])("%s is told from %s, however much ASCII comes first", async (encoding, text) => {
+    for (const before of ["", `${"plain ".repeat(40_000)}\n`]) {
+      const { texts, notices } = await readText("a.txt", encode(before + text, encoding));
+      expect(texts.at(-1)).toBe(text);
+      expect(notices.join()).toContain(encoding);
+    }
+  });
+
+  test("--encoding settles what cannot be guessed", async () => {
+    const path = work.save("a.txt", encode("Καλημέρα", "windows-1253"));
+    expect((await read(path, { encoding: "windows-1253" })).texts).toEqual(["Καλημέρα"]);
+    await expect(read(path, { encoding: "greekish" })).rejects.toThrow("no known encoding");
+  });
+
+  test("one bad byte does not turn UTF-8 into a code page", async () => {
+    const { texts } = await readText("a.txt", Buffer.concat([Buffer.from("Релиз в пятницу\nbad "), Buffer.of(0xff)]));
+    expect(texts).toEqual(["Релиз в пятницу", "bad \uFFFD"]);
+  });
+});
+
+describe("tables", () => {
+  test.each([
+    ["semicolons and decimal commas", "content;importance;created_at\nTea, no sugar;0,8;21.03.2026\n"],
+    ["tabs", "content\timportance\tcreated_at\nTea, no sugar\t0.8\t2026/3/21\n"],
+    ["other names and case", ' Created At ,"TEXT",Importance\n"March 21, 2026", "Tea, no sugar" ,80%\n'],
+    [
+      "a title and empty rows",
+      'Notes,,\nExported today\n\ncontent,importance,date\n,,\n"Tea, no sugar",.8,3/21/26\n\n',
+    ],
+    ["Excel's hint and day numbers", "sep=;\ncontent;importance;date;;\nTea, no sugar;0,8;46102;;\n"],
+    ["a Russian header", "Текст;Важность;Дата\nTea, no sugar;0,8;21 марта 2026 г.\n"],
+    ["a repeated header", 'content,importance,date\ncontent,importance,date\n"Tea, no sugar",0.8,20260321\n'],
+  ])("with %s read as clean ones", async (_, data) => {
+    expect(await readText("a.csv", data)).toMatchObject({
+      records: [{ content: "Tea, no sugar", importance: 0.8, created_at: "2026-03-21T00:00:00.000Z" }],
+      errors: [],
+    });
+  });
+
+  test("a bad row is reported by its line, and a stray quote costs no other row", async () => {
+    const rows = [
+      "content,importance",
+      '"two\nlines",0.5',
+      "a,high",
+      '"stray,0.5',
+      "b,0.5",
+      '"c",0.5',
+      "d, e,0.5",
+      ",0.5",
+      '"f',
+    ];
+    const { texts, errors } = await readText("a.csv", [...rows, "g,1"].join("\n"));
+    expect(texts).toEqual(["two\nlines", "b", "c", "g"]);
+    expect(errors.map(({ message }) => message)).toEqual([
+      'line 4 has importance "high", which is not a number',
+      "line 5 opens a quote that is never closed",
+      'line 8 has 3 cells under a header of 2; put quotes around a cell that holds ","',
+      'line 9 has no text ("content")',
+      "line 10 opens a quote that is never closed",
+    ]);
+  });
+
+  test("one column needs no header, but several do", async () => {
+    expect((await readText("a.csv", 'Tea\n"Milk, cold"\n')).texts).toEqual(["Tea", "Milk, cold"]);
+    expect((await readText("a.csv", "Content\nMilk, cold\n")).texts).toEqual(["Milk, cold"]);
+    await expect(readText("a.csv", "Tea,0.5\nMilk,0.8\n")).rejects.toThrow("no header says which column");
+  });
+
+  test("unknown columns are named, and an Owner column moves nothing to another user", async () => {
+    const { records, notices } = await readText("a.csv", "content,owner,colour\nPaint the gate,bob,blue\n");
+    expect(records).toEqual([{ content: "Paint the gate" }]);
+    expect(notices).toEqual(["These columns were left out: colour."]);
+  });
+});
+
+describe("dates", () => {
+  test.each([
+    ["2026-05-08 13:56:00", "2026-05-08T13:56:00Z"],
+    ["2026-05-08 13:56:00 UTC", "2026-05-08T13:56:00Z"],
+    ["2026-05-08T16:56:00+0300", "2026-05-08T13:56:00Z"],
+    ["08.05.2026 13:56", "2026-05-08T13:56:00Z"],
+    ["5/28/2026, 1:56 PM", "2026-05-28T13:56:00Z"],
+    ["28-05-26 12:05 am", "2026-05-28T00:05:00Z"],
+    ["8 May 2026", "2026-05-08T00:00:00Z"],
+    ["08-May-26", "2026-05-08T00:00:00Z"],
+    ["Friday, May 8th, 2026 at 1:56 PM", "2026-05-08T13:56:00Z"],
+    ["Fri, 08 May 2026 13:56:00 GMT", "2026-05-08T13:56:00Z"],
+    ["8. Mai 2026", "2026-05-08T00:00:00Z"],
+    [1778248560, "2026-05-08T13:56:00Z"],
+    ["1778248560000", "2026-05-08T13:56:00Z"],
+    ["46150,5", "2026-05-08T12:00:00Z"],
+  ])("%p is %s", (spelt, time) => expect(new DateReader().read(spelt)).toBe(Date.parse(time)));
+
+  test.each(["yesterday", "May 8", "31/02/2026", "13/13/2026", "2026", "10 days ago", "8 May 2026 or so", true])(
+    "%p is no date",
+    (spelt) => expect(new DateReader().read(spelt)).toBeNaN(),
+  );
+
+  test("day or month first comes from the file's other dates, else from the person", async () => {
+    const first = async (data, options) => (await readText("a.csv", data, options)).memories[0].created_at.slice(0, 10);
+    const table = "content,date\na,01/02/2026\n";
+    expect(await first(`${table}b,25/02/2026`)).toBe("2026-02-01");
+    expect(await first(`${table}b,02/25/2026`)).toBe("2026-01-02");
+    expect(await first(table, { dateOrder: "mdy" })).toBe("2026-01-02");
+    expect((await readText("a.csv", table)).errors[0].message).toBe(
+      'line 2 has created_at "01/02/2026", which may be day or month first; pass --date-order dmy or mdy',
+    );
+  });
+});
+
+describe("JSON", () => {
+  test.each([
+    ["two objects on a line", '{"content":"a"}{"content":"b"}'],
+    ["an array", '[\n  {\n    "content": "a"\n  },\n  {"content": "b",},\n]'],
+    ["strings", '["a", "b"]'],
+    ["a wrapper", '{"n": {"m": [{}]}, "memories": [{"Text": "a"},\n{"content": "b", "type": "tip"}], "next": null}'],
+    ["indented objects in a row", '{\n  "content": "a"\n}\n{\n  "content": "b"\n}\n'],
+    ["commas after lines", '{"content":"a"},\n{"content":"b"},\n'],
+  ])("as %s is read", async (_, data) => {
+    expect(await readText("data", data)).toMatchObject({ records: [{ content: "a" }, { content: "b" }], errors: [] });
+  });
+
+  test("a damaged line costs only itself, even the first", async () => {
+    const lines = [
+      '{"content":"cut',
+      '{"content":"a"}',
+      '{"tags":["x",',
+      '{"content":"b"}',
+      "oops",
+      "7",
+      '[{"content":',
+      '{"content":"c"}',
+      '{"content":"d"}',
+    ];
+    const { texts, errors } = await readText("a.jsonl", lines.join("\n"));
+    expect(texts).toEqual(["a", "b", "c", "d"]);
+    expect(errors.map(({ line }) => line)).toEqual([1, 3, 5, 6, 7]);
+  });
+
+  test("a cut-off array gives what it has and says that it is cut off", async () => {
+    expect(await readText("a.json", '[\n {"content": "a"},\n {"content": "b')).toMatchObject({
+      texts: ["a"],
+      errors: [{ message: "line 3 is cut off: the file ends inside its JSON" }],
+    });
+  });
+
+  test("text that only starts with a bracket is lines", async () => {
+    expect((await readText("log", "[2026-05-08] Painted the gate\n")).texts).toEqual(["[2026-05-08] Painted the gate"]);
+  });
+});
+
+describe("limits", () => {
+  test("an overlong or overdeep record is refused by name, and the rest is read", async () => {
+    const long = `{"content":"${"x".repeat(IMPORT_LIMITS.recordLength)}"}`;
+    const deep = `{"content":"x","a":${"[".repeat(100_000)}${"]".repeat(100_000)}}`;
+    const { texts, errors } = await readText("a.jsonl", [long, deep, '{"content":"a"}'].join("\n"));
+    expect(texts).toEqual(["a"]);
+    expect(errors.map(({ message }) => message)).toEqual([
+      "line 1 is over the limit of 64 MB for one record",
+      "line 2 is nested deeper than the limit of 64 levels",
+    ]);
+  });
+
+  test("a gzip bomb is refused", async () => {
+    const bomb = Buffer.concat(Array(100).fill(gzipSync("x".repeat(10_000_000))));
+    await expect(readText("a.txt.gz", bomb)).rejects.toThrow("unpacks to more than the limit of 256 MB");
+  });
+
+  test("a zip that declares too much is refused unread", async () => {
+    const zip = Buffer.from(zipSync({ "a.md": Buffer.from("text") }));
+    zip.writeUInt32LE(4e9, zip.indexOf("PK\x01\x02") + 24);
+    await expect(readText("a.zip", zip)).rejects.toThrow("unpacks to more than the limit");
+  });
+
+  test.each([
+    ["is empty", ""],
+    ["not recognised", Buffer.from(Array.from({ length: 999 }, (_, index) => (index * index) % 251))],
+    ["not recognised", "<!DOCTYPE html>\n<p>Sign in</p>"],
+    ["Save it as CSV", zipSync({ "[Content_Types].xml": Buffer.from("<a/>") })],
+    ["cut off or damaged", zipSync({ "a.md": Buffer.from("text") }).subarray(0, 60)],
+    ["cut off or damaged", gzipSync("A note\nAnother").subarray(0, 20)],
+  ])("a file that cannot be imported says that it %s", async (cause, data) => {
+    await expect(readText("file", data)).rejects.toThrow(cause);
+  });
+
+  test("one unreadable file of a folder is reported, and the others are read", async () => {
+    const folder = work.saveAll({ "a.md": "Kept", "b.md.gz": gzipSync("Lost").subarray(0, 14) });
+    expect(await read(folder)).toMatchObject({ texts: ["a\n\nKept"], errors: [{ file: "b.md.gz" }] });
+  });
+});

@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { Scratch } from "../../transfer/input/scratch.ts";
+import { planImport } from "../../transfer/plan.ts";
+import { isMemory, readParts } from "../../transfer/read-parts.ts";
+import { surveyParts } from "../../transfer/survey.ts";
+
+export const fixture = (name) => join(import.meta.dir, "../fixtures/transfer", name);
+
+/** A folder for one test file. `save` writes a file into a fresh subfolder, and `saveAll` a tree of them. */
+export function workFolder() {
+  const root = mkdtempSync(join(tmpdir(), "memory-transfer-"));
+  let count = 0;
+  const saveAll = (files) => {
+    const folder = join(root, String(count++));
+    mkdirSync(folder);
+    for (const [name, data] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), data);
+    }
+    return folder;
+  };
+  return {
+    root,
+    saveAll,
+    save: (name, data) => join(saveAll({ [name]: data }), name),
+    remove: () => rmSync(root, { recursive: true, force: true }),
+  };
+}
+
+/** All that an import does short of sending. */
+export async function read(location, given = {}) {
+  using scratch = new Scratch();
+  const notices = new Set();
+  const options = { ...given, scratch, onNotice: (notice) => notices.add(notice) };
+  const survey = await surveyParts(await planImport(location, options), options);
+  const readings = await Array.fromAsync(readParts(survey.parts, options));
+  const records = JSON.parse(JSON.stringify(readings.flatMap(({ record }) => record ?? [])));
+  const memories = records.filter(isMemory);
+  const textOf = (uid) => memories.find((memory) => memory.uid === uid).content;
+  return {
+    formats: [...new Set(survey.parts.map(({ format }) => format))],
+    records,
+    memories,
+    texts: memories.map(({ content }) => content),
+    links: records
+      .filter(({ type }) => type === "links")
+      .flatMap(({ uid, edges }) => edges.map(([target]) => [textOf(uid), textOf(target)])),
+    skipped: readings.filter(({ skipped }) => skipped).length,
+    errors: [...survey.failures, ...readings.filter(({ message }) => message)],
+    notices: [...notices],
+  };
+}

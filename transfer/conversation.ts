@@ -1,0 +1,28 @@
+import { type Entry, stableUid, textOf } from "./format.ts";
+
+export interface Message {
+  readonly id: unknown;
+  readonly speaker: "user" | "assistant";
+  readonly text: string;
+  readonly at: unknown;
+}
+
+export interface Conversation {
+  readonly product: string;
+  readonly id: unknown;
+  readonly title: unknown;
+  readonly started: unknown;
+  readonly messages: readonly Message[];
+}
+
+/** A chat's messages as the episodes of one thread, in order. Those with no text, such as a lone image, are dropped. */
+export function episodesOf({ product, id, title, started, messages }: Conversation, line: number): Entry[] {
+  const key = stableUid(product, id ?? [title, started]);
+  // Titles repeat, and a thread's name is all that keeps two threads apart.
+  const thread = `${textOf(title)?.slice(0, 200) ?? "Untitled"} (${product} ${key.slice(0, 8)})`;
+  return messages.flatMap(({ id, speaker, text, at }, index) => {
+    const uid = stableUid(key, id ?? index);
+    const draft = { uid, kind: "episode", content: text, thread, speaker, ref: id, created_at: at || started };
+    return text.trim() ? [{ line, draft }] : [];
+  });
+}

@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import type { TransferRecord } from "../core/records.ts";
+import { type Fields, fieldsOf, type JsonEvent, type JsonItem, type JsonWrapper } from "./input/json-items.ts";
+import type { Line } from "./input/lines.ts";
+
+/** One file to import. Each method reads it afresh. */
+export interface Input {
+  /** Its path within the folder or archive, or as given; without `.gz`. */
+  readonly name: string;
+  /** Whether it was asked for itself, not found in a folder or archive. */
+  readonly alone: boolean;
+  /** Where it lives, for as long as it is not moved. A pipe has no such place. */
+  readonly place?: string;
+  readonly modified?: number;
+  lines(): AsyncIterable<Line>;
+  json(): AsyncIterable<JsonEvent>;
+  /** Its first bytes. */
+  head(): Promise<Buffer>;
+  /** The beginning of its text. */
+  start(): Promise<string>;
+  /** All of its text, or null when that is over the limit for one record. */
+  text(): Promise<string | null>;
+  /** The path of a file with its bytes, unpacked if need be. */
+  path(): Promise<string>;
+}
+
+/** What a format is recognised from. */
+export interface Sample {
+  readonly name: string;
+  readonly bytes: Buffer;
+  /** The beginning of its text; empty for a binary file. */
+  readonly start: string;
+  /** Its first records, when it is JSON. */
+  readonly json?: readonly JsonEvent[];
+}
+
+/** A record with its values as the source spells them: see `tidy`. */
+export interface Draft {
+  readonly line: number;
+  readonly draft: Fields;
+  /** What other records of the same import call it. It needs a `uid`, as does one with `linksTo`. */
+  readonly names?: readonly string[];
+  readonly linksTo?: readonly string[];
+}
+
+export type Entry =
+  | Draft
+  /** A record that is already in our own spelling. */
+  | { readonly line: number; readonly record: TransferRecord }
+  /** A record that cannot be read. The text completes "line 12 …". */
+  | { readonly line: number; readonly error: string }
+  /** A record that its source had deleted. */
+  | { readonly line: number; readonly skipped: true }
+  | { readonly notice: string };
+
+export interface Format {
+  /** What `--format` takes. */
+  readonly name: string;
+  /** Whether it fits files that may have nothing to do with memories. In a folder, those give way to any others. */
+  readonly generic?: boolean;
+  recognises(sample: Sample): boolean;
+  /** Of the files that it recognised in one folder or archive, those to read. All, unless it says otherwise. */
+  choose?(inputs: readonly Input[]): readonly Input[];
+  /** Gives the same entries every time. Throws when the file as a whole cannot be trusted or read. */
+  read(input: Input): AsyncIterable<Entry>;
+}
+
+/** Whether any of a sample's first records, or the object around them, passes a test. */
+export function hasJson({ json = [] }: Sample, test: (value: Fields, wrapper: Fields) => boolean): boolean {
+  return json.some((event) => "wrapper" in event && test("value" in event ? fieldsOf(event.value) : {}, event.wrapper));
+}
+
+/** Reads a JSON file by turning each of its objects into entries. `close` sees each wrapper after its lists. */
+export async function* fromJson(
+  input: Input,
+  convert: (value: Fields, item: JsonItem) => Iterable<Entry>,
+  close?: (wrapper: JsonWrapper["wrapper"]) => Iterable<Entry>,
+): AsyncGenerator<Entry> {
+  for await (const event of input.json()) {
+    if ("error" in event) yield event;
+    else if ("value" in event) yield* convert(fieldsOf(event.value), event);
+    else if (close) yield* close(event.wrapper);
+  }
+}
+
+/** A UUID that depends only on a record's identity in its source, so that every import gives it the same one. */
+export function stableUid(...identity: unknown[]): string {
+  const hex = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}
+
+/** A string that has something in it, trimmed. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value.trim() || undefined : undefined;
+}
+
+/** An array as it is or as JSON text, which is how databases keep one. Anything else is empty. */
+export function listOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  try {
+    return typeof value === "string" && value.trimStart().startsWith("[") ? JSON.parse(value) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The parts that hold text, as paragraphs. */
+export function paragraphs(...parts: unknown[]): string {
+  return parts.flatMap((part) => textOf(part) ?? []).join("\n\n");
+}

@@ -1,0 +1,31 @@
+import type { TransferRecord } from "../../core/records.ts";
+import { draftOf, fieldsNamed } from "../field-names.ts";
+import type { Entry, Format, Input } from "../format.ts";
+import { isFields, type JsonItem } from "../input/json-items.ts";
+
+/** The lines of a snapshot that are not memories. They are also met without its header. */
+const OTHER_RECORDS = new Set<unknown>(["links", "project", "activity", "agent", "member", "tombstone"]);
+
+function entryOf({ line, value }: JsonItem): Entry | undefined {
+  if (typeof value === "string") return { line, draft: { content: value } };
+  if (!isFields(value)) return { line, error: 'is not an object such as {"content": "…"}' };
+  const fields = fieldsNamed(Object.keys(value));
+  if (OTHER_RECORDS.has(value.type) && !("content" in value) && !("text" in value)) {
+    return { line, record: value as TransferRecord };
+  }
+  if (value.type === "end" && "sha256" in value) return undefined;
+  return { line, draft: draftOf(fields, Object.values(value)) };
+}
+
+/** JSON Lines, an array, or a list in an object. Only `content` is required. */
+export const json: Format = {
+  name: "json",
+  generic: true,
+  recognises: (sample): boolean => sample.json !== undefined,
+  async *read(input: Input): AsyncGenerator<Entry> {
+    for await (const event of input.json()) {
+      const entry = "error" in event ? event : "value" in event ? entryOf(event) : undefined;
+      if (entry) yield entry;
+    }
+  },
+};

@@ -1,0 +1,13 @@
+import { type Entry, type Format, fromJson, hasJson, stableUid } from "../format.ts";
+import type { Fields, JsonItem } from "../input/json-items.ts";
+
+function convert({ content, created_at, updated_at }: Fields, { line }: JsonItem): Entry[] {
+  // The service, too, knows a memory by its text.
+  return [{ line, draft: { uid: stableUid("mcp-memory-service", content), content, created_at, updated_at } }];
+}
+
+export const mcpMemoryService: Format = {
+  name: "mcp-memory-service",
+  recognises: (sample) => hasJson(sample, (value, wrapper) => "export_metadata" in wrapper || "content_hash" in value),
+  read: (input) => fromJson(input, convert),
+};

@@ -1,0 +1,102 @@
+import { type ParseError, parse as parseWithComments } from "jsonc-parser";
+import { JsonScanner, type Piece } from "./json-scanner.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** One record of a JSON file: a line, an element of an array, or an element of a list such as `{"memories": […]}`. */
+export interface JsonItem {
+  readonly line: number;
+  readonly value: unknown;
+  /** The name of the list that holds it. */
+  readonly list?: string;
+  /** The object around that list; at least its fields that come before the first list. */
+  readonly wrapper: Fields;
+}
+
+/** Follows the items of a wrapper, with all of its other fields. */
+export interface JsonWrapper {
+  readonly line: number;
+  readonly wrapper: Fields;
+}
+
+export type JsonEvent = JsonItem | JsonWrapper | { readonly line: number; readonly error: string };
+
+/** The members under which exports keep their records. */
+const LISTS = new Set([
+  ...["memories", "results", "records", "items", "data", "entries", "notes", "facts", "messages", "conversations"],
+  ...["entities", "relations", "observations", "sessions", "summaries", "prompts"],
+  ...["memory_history", "memory_archive", "agent_registrations", "user_activity"],
+]);
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object as it is, and anything else as an empty one. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+/** Whether a text starts as JSON does, unlike `[2026-05-08] a note` or `[[A link]]`, or mostly has objects for lines. */
+export function looksLikeJson(start: string): boolean {
+  if (/^\s*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$|\[\s*[[{"]))/.test(start)) return true;
+  const lines = start.split("\n", 20).filter((line) => line.trim());
+  return lines.length > 0 && lines.filter((line) => line.startsWith('{"')).length >= lines.length / 2;
+}
+
+/** Whether each line holds whole values, so that damage can be confined to its line. */
+function isJsonLines(start: string): boolean {
+  const [first = "", second = "", third = ""] = start.trimStart().split(/\n+/, 3);
+  if (first.startsWith("[")) return false;
+  const isRecord = (line: string): boolean => /^\s*\{.*\}\s*$/.test(line);
+  if (isRecord(first) || (isRecord(second) && (!third || isRecord(third)))) return true;
+  return !/[{[,]\s*$/.test(first) && !/^\s|^[{[]\s*$/.test(second);
+}
+
+const NOT_JSON = Symbol("not JSON");
+
+/** People who edit JSON by hand leave trailing commas and comments. */
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const errors: ParseError[] = [];
+    const value = parseWithComments(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    return errors.length === 0 ? value : NOT_JSON;
+  }
+}
+
+/** The lists that the scanner leaves in a wrapper: empty ones, and those of strings. A record has none. */
+function listsIn(value: unknown): [string, unknown[]][] {
+  if (!isFields(value) || ["content", "text", "memory", "entityType"].some((key) => key in value)) return [];
+  return Object.entries(value).filter(
+    (pair): pair is [string, unknown[]] => LISTS.has(pair[0]) && Array.isArray(pair[1]),
+  );
+}
+
+/** Reads JSON Lines, arrays and wrapped lists alike, a record at a time. `start` is the text's beginning. */
+export async function* readJson(chunks: AsyncIterable<string>, start: string): AsyncGenerator<JsonEvent> {
+  const scanner = new JsonScanner(LISTS, isJsonLines(start));
+  let opening: Fields = {};
+
+  function* eventsOf(piece: Piece): Generator<JsonEvent> {
+    if ("error" in piece) return yield piece;
+    const { line, role, list } = piece;
+    const value = parse(piece.text);
+    if (role === "opening") opening = fieldsOf(value);
+    else if (value === NOT_JSON) yield { line, error: "is not JSON" };
+    else if (role === "element") yield { line, value, list, wrapper: opening };
+    else if (value !== undefined) {
+      const lists = listsIn(value);
+      if (role === "value" && lists.length === 0) return yield { line, value, wrapper: {} };
+      const wrapper = fieldsOf(value);
+      for (const [list, values] of lists) for (const value of values) yield { line, value, list, wrapper };
+      yield { line, wrapper };
+    }
+  }
+
+  for await (const chunk of chunks) {
+    for (const piece of scanner.push(chunk)) for (const event of eventsOf(piece)) yield event;
+  }
+  for (const piece of scanner.end()) yield* eventsOf(piece);
+}

@@ -1,0 +1,7 @@
+import type { Fields } from "./json-items.ts";
+
+/** A database file, open for reading. */
+export interface Tables extends Disposable {
+  has(table: string): boolean;
+  rows(table: string): Iterable<Fields>;
+}

@@ -1,0 +1,71 @@
+import type { Input, Sample } from "./format.ts";
+import { type DecodeOptions, decodeText } from "./input/decode.ts";
+import { type JsonEvent, looksLikeJson, readJson } from "./input/json-items.ts";
+import { readLines } from "./input/lines.ts";
+import type { Scratch } from "./input/scratch.ts";
+import { gunzipped, headOf, type Source } from "./input/source.ts";
+import { IMPORT_LIMITS, TOO_LONG } from "./limits.ts";
+
+const START_LENGTH = 65_536;
+const SAMPLE_RECORDS = 20;
+const JSON_NAME = /\.(?:json|jsonl|ndjson)$/i;
+
+export interface InputOptions extends DecodeOptions, Pick<Input, "alone" | "place"> {
+  readonly scratch: Scratch;
+}
+
+/** Text until it has `length` characters, or ends. */
+async function gather(chunks: AsyncIterable<string>, length: number): Promise<string> {
+  let text = "";
+  for await (const chunk of chunks) {
+    text += chunk;
+    if (text.length >= length) break;
+  }
+  return text;
+}
+
+export async function openInput(packed: Source, { scratch, alone, place, ...decoding }: InputOptions): Promise<Input> {
+  const source = await gunzipped(packed);
+  const chunks = (): AsyncIterable<string> => decodeText(source, decoding);
+  const start = async (): Promise<string> => (await gather(chunks(), START_LENGTH)).slice(0, START_LENGTH);
+  let path: Promise<string> | undefined;
+  return {
+    name: source.name.replace(/\.gz$/i, ""),
+    alone,
+    place,
+    modified: source.modified,
+    start,
+    head: () => headOf(source, 64),
+    lines: () => readLines(chunks()),
+    path: () => (path ??= scratch.pathOf(source)),
+    async *json(): AsyncGenerator<JsonEvent> {
+      yield* readJson(chunks(), await start());
+    },
+    async text(): Promise<string | null> {
+      const text = await gather(chunks(), IMPORT_LIMITS.recordLength + 1);
+      return text.length > IMPORT_LIMITS.recordLength ? null : text;
+    },
+  };
+}
+
+/** One stray NUL does not make a text binary. */
+function isBinary(start: string): boolean {
+  const controls = start.match(/[^\P{Cc}\t\n\f\x80-\x9f]/gu)?.length ?? 0;
+  return controls > 3 && controls > start.length / 20;
+}
+
+async function firstRecords(input: Input): Promise<JsonEvent[]> {
+  const events: JsonEvent[] = [];
+  for await (const event of input.json()) {
+    if (events.push(event) >= SAMPLE_RECORDS || ("error" in event && event.error === TOO_LONG)) break;
+  }
+  return events;
+}
+
+export async function sampleOf(input: Input): Promise<Sample> {
+  const { name } = input;
+  const [bytes, start] = await Promise.all([input.head(), input.start()]);
+  if (isBinary(start)) return { name, bytes, start: "" };
+  const isJson = looksLikeJson(start) || (JSON_NAME.test(name) && start !== "");
+  return { name, bytes, start, json: isJson ? await firstRecords(input) : undefined };
+}

@@ -1,0 +1,125 @@
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { claudeFolder } from "../clients/claude-code/folders.ts";
+import { MemoryError } from "../core/errors.ts";
+import { FORMATS, formatNamed } from "./catalog.ts";
+import { type DateOrder, DateReader } from "./dates.ts";
+import type { Entry, Format, Input } from "./format.ts";
+import { claudeCode, historyEntries } from "./formats/claude-code.ts";
+import { json } from "./formats/json.ts";
+import { markdown } from "./formats/markdown.ts";
+import { markdownExport } from "./formats/markdown-export.ts";
+import { snapshot } from "./formats/snapshot.ts";
+import type { Scratch } from "./input/scratch.ts";
+import { type Located, locate } from "./locate.ts";
+import { openInput, sampleOf } from "./open-input.ts";
+
+export interface ReadOptions {
+  readonly format?: string;
+  readonly encoding?: string;
+  readonly dateOrder?: DateOrder;
+  /** For the memories that name none. */
+  readonly project?: string;
+  readonly scratch: Scratch;
+  onNotice(message: string): void;
+}
+
+/** One file of an import, and how it will be read. */
+export interface Part {
+  /** Its name within a folder or archive. Absent when it is all there is. */
+  readonly file?: string;
+  readonly format: string;
+  readonly dates: DateReader;
+  read(): AsyncIterable<Entry>;
+}
+
+/** Files of a folder that are worth opening. */
+const READABLE = /\.(?:md|markdown|mdx|mdc|json|jsonl|ndjson|[ct]sv|txt|db|sqlite3?|duckdb|cursorrules)(?:\.gz)?$/i;
+
+function open({ source, place }: Located, alone: boolean, options: ReadOptions): Promise<Input> {
+  const { scratch, encoding } = options;
+  const onNotice = (message: string): void => options.onNotice(alone ? message : `${source.name}: ${message}`);
+  return openInput(source, { scratch, encoding, alone, place, onNotice });
+}
+
+async function recognise(input: Input): Promise<Format | undefined> {
+  const sample = await sampleOf(input);
+  return FORMATS.find((format) => format.recognises(sample));
+}
+
+function partOf(input: Input, format: Format, { dateOrder }: ReadOptions): Part {
+  const file = input.alone ? undefined : input.name;
+  return { file, format: format.name, dates: new DateReader(dateOrder), read: () => format.read(input) };
+}
+
+async function planFile(located: Located, given: Format | undefined, options: ReadOptions): Promise<Part[]> {
+  const input = await open(located, true, options);
+  const found = await recognise(input);
+  // Our own files are JSON Lines and Markdown too, and naming them so must not turn their checks off.
+  const isOurs = (given === json && found === snapshot) || (given === markdown && found === markdownExport);
+  const format = isOurs ? found : (given ?? found);
+  if (format) return [partOf(input, format, options)];
+  if ((await input.start()) === "") throw new MemoryError("refused", "it is empty. Check how it was made.");
+  throw new MemoryError("refused", "its format is not recognised. See `memory import --help` for those that are.");
+}
+
+/** A file that cannot be opened is reported when the others are read. */
+function failedPart(file: string, error: unknown): Part {
+  const read = (): never => {
+    throw error;
+  };
+  return { file, format: "", dates: new DateReader(), read };
+}
+
+async function planFolder(all: readonly Located[], given: Format | undefined, options: ReadOptions): Promise<Part[]> {
+  const groups = new Map<Format, Input[]>();
+  const failed: Part[] = [];
+  for (const located of all.filter(({ source }) => READABLE.test(source.name))) {
+    try {
+      const input = await open(located, false, options);
+      const format = await recognise(input);
+      if (format) (groups.get(format) ?? groups.set(format, []).get(format))?.push(input);
+    } catch (error) {
+      if (error instanceof MemoryError && error.code === "invalid") throw error;
+      failed.push(failedPart(located.source.name, error));
+    }
+  }
+
+  const found = [...groups.keys()];
+  const particular = found.filter((format) => !format.generic);
+  const wanted = given ? [given] : particular.length > 0 ? particular : found;
+  for (const [format, inputs] of groups) {
+    if (wanted.includes(format)) continue;
+    const names = inputs.slice(0, 3).map(({ name }) => name);
+    const more = inputs.length > names.length ? ` and ${inputs.length - names.length} more` : "";
+    options.onNotice(`Left out ${names.join(", ")}${more}; --format ${format.name} imports such files.`);
+  }
+  const parts = wanted.flatMap((format) => {
+    const inputs = groups.get(format) ?? [];
+    return (format.choose?.(inputs) ?? inputs).map((input) => partOf(input, format, options));
+  });
+  if (parts.length + failed.length > 0) return [...parts, ...failed];
+  throw new MemoryError(
+    "not_found",
+    `it holds no ${given ? `${given.name} ` : ""}file to import. Name the file itself.`,
+  );
+}
+
+async function isHistory(location: string, given: Format | undefined): Promise<boolean> {
+  if (!given)
+    return [claudeFolder(), join(claudeFolder(), "projects")].some((path) => resolve(path) === resolve(location));
+  return given === claudeCode && (await stat(location)).isDirectory();
+}
+
+/** Finds what a location holds and recognises each file. With no location, the format must know its own. */
+export async function planImport(location: string | undefined, options: ReadOptions): Promise<Part[]> {
+  const given = options.format === undefined ? undefined : formatNamed(options.format);
+  if (location === undefined && given !== claudeCode) {
+    throw new MemoryError("invalid", "no file is named. Give a file, a folder, or - for stdin.");
+  }
+  if (location === undefined || (location !== "-" && (await isHistory(location, given)))) {
+    return [{ format: claudeCode.name, dates: new DateReader(), read: () => historyEntries(location) }];
+  }
+  const located = await locate(location, options.scratch);
+  return Array.isArray(located) ? planFolder(located, given, options) : planFile(located, given, options);
+}

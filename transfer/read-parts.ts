@@ -1,0 +1,74 @@
+import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
+import type { MemoryRecord, TransferRecord } from "../core/records.ts";
+import { IMPORT_LIMITS } from "./limits.ts";
+import type { Part, ReadOptions } from "./plan.ts";
+import { StatedLinks } from "./stated-links.ts";
+import { tidy } from "./tidy.ts";
+
+export interface Position {
+  /** Within a folder or archive. */
+  readonly file?: string;
+  /** In a database, the row. 0 when a whole file is meant. */
+  readonly line: number;
+}
+
+export interface Problem extends Position {
+  readonly message: string;
+}
+
+export type Reading =
+  (Position & { readonly record: TransferRecord }) | Problem | (Position & { readonly skipped: true });
+
+export function isMemory(record: TransferRecord): record is MemoryRecord {
+  return record.type === undefined || record.type === "memory";
+}
+
+const CAUSES = new Map([
+  ["ENOENT", "no such file or folder. Check the path."],
+  ["ENOTDIR", "no such file or folder. Check the path."],
+  ["EACCES", "permission is denied. Check who owns it, or choose another place."],
+  ["EPERM", "permission is denied. Check who owns it, or choose another place."],
+  ["EISDIR", "it is a folder. Name a file."],
+  ["EROFS", "the disk is read-only. Choose another place."],
+  ["ENOSPC", "the disk is full. Free some space."],
+]);
+
+/** A failure to read or write a file, as what follows "Cannot import notes.csv: ". */
+export function causeOf(error: unknown): MemoryError {
+  if (error instanceof MemoryError) return error;
+  const code = codeOf(error) ?? "";
+  return new MemoryError(code === "ENOENT" ? "not_found" : "storage", CAUSES.get(code) ?? messageOf(error), {
+    cause: error,
+  });
+}
+
+/** The records of some parts in our own spelling, then the links that they state. */
+export async function* readParts(
+  parts: readonly Part[],
+  { project, onNotice }: Pick<ReadOptions, "project" | "onNotice">,
+): AsyncGenerator<Reading> {
+  const links = new StatedLinks();
+  for (const { file, dates, read } of parts) {
+    for await (const entry of read()) {
+      if ("notice" in entry) {
+        onNotice(file ? `${file}: ${entry.notice}` : entry.notice);
+        continue;
+      }
+      const { line } = entry;
+      const result = "draft" in entry ? tidy(entry.draft, dates) : entry;
+      if ("error" in result) yield { file, line, message: `line ${line} ${result.error}` };
+      else if ("skipped" in result) yield { file, line, skipped: true };
+      else {
+        const { record } = result;
+        if (project !== undefined && isMemory(record)) record.project ??= project;
+        if ("draft" in entry && (entry.names || entry.linksTo)) {
+          links.add(String(entry.draft.uid), entry.names ?? [], entry.linksTo ?? []);
+        }
+        yield { file, line, record };
+      }
+    }
+  }
+  if (links.overflowed)
+    onNotice(`Links past the limit of ${IMPORT_LIMITS.statedLinks} were left out; every text is kept.`);
+  for (const record of links.records()) yield { line: 0, record };
+}

@@ -1,0 +1,63 @@
+import type { MemoryRecord } from "../core/records.ts";
+import type { Part, ReadOptions } from "./plan.ts";
+import { causeOf, isMemory, type Problem, readParts } from "./read-parts.ts";
+
+const PREVIEW_LENGTH = 5;
+
+/** What an import holds, learnt before anything is stored. */
+export interface Survey {
+  /** The files that can be read to their end. */
+  readonly parts: Part[];
+  /** Those that cannot. */
+  readonly failures: Problem[];
+  memories: number;
+  /** Agents' keys, which are taken only on trust. */
+  keys: number;
+  /** Memories that say that a person wrote or approved them, which is believed only on trust. */
+  vouched: number;
+  /** How many memories go to each user that the source names. */
+  readonly owners: Map<string, number>;
+  readonly preview: MemoryRecord[];
+}
+
+function emptySurvey(): Survey {
+  return { parts: [], failures: [], memories: 0, keys: 0, vouched: 0, owners: new Map(), preview: [] };
+}
+
+async function surveyPart(part: Part, options: ReadOptions): Promise<Survey> {
+  const survey = emptySurvey();
+  for await (const reading of readParts([part], options)) {
+    if (!("record" in reading)) continue;
+    const { record } = reading;
+    if (record.type === "agent") survey.keys++;
+    if (!isMemory(record)) continue;
+    survey.memories++;
+    if (record.approved || record.origin === "person") survey.vouched++;
+    if (record.owner) survey.owners.set(record.owner, (survey.owners.get(record.owner) ?? 0) + 1);
+    if (survey.preview.length < PREVIEW_LENGTH) survey.preview.push(record);
+  }
+  return survey;
+}
+
+/**
+ * Reads everything once. That is quick beside embedding, and it is what lets a cut-off file be refused whole.
+ * One bad file of a folder is set aside; a lone one fails the import.
+ */
+export async function surveyParts(parts: readonly Part[], options: ReadOptions): Promise<Survey> {
+  const total = emptySurvey();
+  for (const part of parts) {
+    try {
+      const { memories, keys, vouched, owners, preview } = await surveyPart(part, options);
+      total.parts.push(part);
+      total.memories += memories;
+      total.keys += keys;
+      total.vouched += vouched;
+      for (const [owner, count] of owners) total.owners.set(owner, (total.owners.get(owner) ?? 0) + count);
+      total.preview.push(...preview.slice(0, PREVIEW_LENGTH - total.preview.length));
+    } catch (error) {
+      if (part.file === undefined) throw error;
+      total.failures.push({ file: part.file, line: 0, message: causeOf(error).message.replace(/\.$/, "") });
+    }
+  }
+  return total;
+}
