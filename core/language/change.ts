@@ -26,9 +26,12 @@ const statements = new Map<string, Statement>();
  */
 export function compareFacts(older: string, newer: string, cosine: number): Change {
   if (wording(older) === wording(newer)) return "reinforce";
-  if (languageOf(older) === "other" || languageOf(newer) === "other") return "new";
+  const languages = new Set([languageOf(older), languageOf(newer)]);
+  if (languages.has("other")) return "new";
   if (Math.max(older.length, newer.length) > LONGEST_STATEMENT) return cosine >= CONFLICT_COSINE ? "conflict" : "new";
   const [was, is] = [parse(older), parse(newer)];
+  // "Москва" may be "Moscow", so across languages a differing word proves nothing.
+  if (languages.size > 1) return judge(was, is, cosine) === "replace" ? "conflict" : "new";
   return repeats(was, is) ? "reinforce" : judge(was, is, cosine);
 }
 

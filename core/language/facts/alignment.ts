@@ -1,6 +1,6 @@
-import { type Clause, hasKey, isLinked, states, type Term } from "./clause.ts";
+import { type Clause, hasKey, isLinked, isOfKind, states, type Term } from "./clause.ts";
 import { keyOf, keySet } from "./keys.ts";
-import { OMISSIBLE } from "./nouns.ts";
+import { OMISSIBLE, OURSELVES } from "./nouns.ts";
 
 /** A clause, with the terms of it that the other one lacks. */
 export interface Side {
@@ -50,16 +50,32 @@ export function align(older: Clause, newer: Clause): Alignment {
 
 function sideOf(clause: Clause, other: Clause): Side {
   const theirs = [...other.subject, ...other.object];
-  const kinds = new Set([...clause.object, ...other.object].flatMap((term) => term.kinds).map(keyOf));
+  // "Our database is MySQL" and "we use Postgres": two values of a kind name that kind.
+  const shared = clause.object
+    .flatMap((term) => term.kinds)
+    .filter((kind) => other.object.some((term) => isOfKind(term, kind)));
+  const kinds = new Set(
+    shared.filter((kind) => !/^(?:address|number|date|time|size|path|email)$/.test(kind)).map(keyOf),
+  );
   const implied = (key: string): boolean =>
     kinds.has(key) || [clause, other].some(({ relation }) => IMPLIED[relation.name]?.has(key));
   const own = ({ key }: Term): boolean => !hasKey(theirs, key) && !implied(key);
   return { clause, subject: clause.subject.filter(own), object: clause.object.filter(own) };
 }
 
+/** Whether more than "I" or "we" ties the clauses together. "We use X" and "we switched to Y" may be about any two things. */
+export function isAnchored({ older, newer, kept }: Alignment): boolean {
+  const [was, is] = [older.clause, newer.clause];
+  return (
+    was.relation.name === is.relation.name ||
+    essential(kept).length > 0 ||
+    was.subject.some(({ key }) => hasKey([...is.subject, ...is.object], key))
+  );
+}
+
 /** The terms without those that a wording may as well leave out. */
 export function essential(terms: readonly Term[]): Term[] {
-  return terms.filter(({ key }) => !OMISSIBLE.has(key));
+  return terms.filter((term) => !(isLinked(term, "for") ? OURSELVES : OMISSIBLE).has(term.key));
 }
 
 /** Whether an older and a newer term stand to their verbs in the same way: "at 9" and "moved to 10", but not "until 10". */

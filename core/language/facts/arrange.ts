@@ -2,7 +2,7 @@ import { AFTER_VERB, type Clause, isLinked, states, type Term } from "./clause.t
 import { keyOf } from "./keys.ts";
 import { ATTRIBUTE, POST } from "./nouns.ts";
 import { isState } from "./predicate.ts";
-import { BE } from "./relations.ts";
+import { BE, relationOf } from "./relations.ts";
 
 /** Puts the thing described in the subject and its value in the object, whichever came first. */
 export function arrange(clause: Clause): Clause {
@@ -75,4 +75,25 @@ function valueFirst(clause: Clause): Clause | undefined {
     ? ATTRIBUTE.has(direct.at(-1)?.key ?? "")
     : direct.some(({ key }) => POST.has(key));
   return namesAttribute ? { ...clause, subject: object, object: subject.map(asName), inverted: true } : undefined;
+}
+
+/** The state that a change left behind: whoever "moved to Oslo" lives there, and whoever "switched to Zed" uses it. */
+export function outcomeOf(clause: Clause): Clause {
+  const { relation, marked, object } = clause;
+  if (relation.arity !== "change" || !marked) return clause;
+  const verb = outcomeVerb(clause);
+  const link = verb === "live" ? "at" : "";
+  const value = object.map(
+    (term): Term => (term.phrase === object[0]?.phrase ? { ...term, preposition: "", link } : term),
+  );
+  return { ...clause, relation: relationOf(verb, "") ?? BE, object: value };
+}
+
+function outcomeVerb(clause: Clause): string {
+  const [value] = clause.object;
+  if (states(clause, "join")) return "work";
+  if (states(clause, "rename")) return "named";
+  const isPlace = value?.tag === "PROPN" && value.kinds.length === 0;
+  if (states(clause, "move") && isPlace) return "live";
+  return clause.subject.length === 0 && !states(clause, "become") ? "use" : "be";
 }

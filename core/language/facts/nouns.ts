@@ -47,7 +47,7 @@ export const NUMBERED =
 
 /** What "we" can stand for. */
 export const OURSELVES = keySet(
-  "project team repository codebase application company проект команда приложение компания",
+  "this project team repository codebase application company проект команда приложение компания",
 );
 
 /** Parts of any project, which "we switched from X to Y" can be about. */

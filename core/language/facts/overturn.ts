@@ -1,4 +1,5 @@
 import { type Alignment, align, essential } from "./alignment.ts";
+import { outcomeOf } from "./arrange.ts";
 import { type Clause, hasKey, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { concernsSame } from "./relations.ts";
 import { type Rivals, rivalMeasures } from "./rival-measures.ts";
@@ -11,7 +12,8 @@ export type Verdict = "replace" | "conflict" | "new";
 const RELATED_COSINE = 0.7;
 
 /** Whether the newer clause makes the older one untrue, may do so, or is about something else. */
-export function overturns(older: Clause, newer: Clause, cosine: number): Verdict {
+export function overturns(earlier: Clause, newer: Clause, cosine: number): Verdict {
+  const older = outcomeOf(earlier);
   const alignment = align(older, newer);
   if (!sameSubject(alignment) || !concernsSame(older.relation, newer.relation)) return "new";
   if (isHistory(older, newer)) return older.negations === newer.negations ? "new" : "conflict";
@@ -45,8 +47,7 @@ function denial(alignment: Alignment): Verdict {
   const dropped = essential(older.object);
   if (essential(additions(alignment)).length > 0) return dropped.length > 0 ? "new" : "conflict";
   if (rolesDiffer(was, is)) return "new";
-  if (is.relation.arity === "change" || was.relation.arity === "change")
-    return states(is, "quit", "drop") && kept.length > 0 ? "replace" : "conflict";
+  if (is.relation.arity === "change") return "conflict";
   if (dropped.length === 0) return "replace";
   // "No longer uses Redis" ends "uses Redis for sessions", but not "uses Redis and Kafka".
   const onlyDetails =
@@ -109,14 +110,13 @@ function differsElsewhere(alignment: Alignment, { before, after }: Rivals): bool
   if (dropped.length > 0 && added.length > 0) return true;
   if (essential(added).length > 0) return true;
   if (!is.marked) return essential(dropped).length > 0;
-  return essential(dropped).some((term) => isLinked(term, "for", "during", "except", "without", "with"));
+  // A marked change may leave out the rest of the value, its unit and its time, but not which case it is for.
+  const understood = (term: Term): boolean =>
+    term.phrase === before[0]?.phrase || isLinked(term, "per", "as") || isTemporal(term);
+  return !essential(dropped).every(understood);
 }
 
 /** A move or a new job is often told with details, and none of them narrows it. */
 function isLifeChange(clause: Clause): boolean {
-  const [place] = clause.object;
-  return (
-    states(clause, "live", "work", "join") ||
-    (states(clause, "move") && place?.tag === "PROPN" && place.kinds.length === 0)
-  );
+  return states(outcomeOf(clause), "live", "work");
 }

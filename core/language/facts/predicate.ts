@@ -126,8 +126,8 @@ function serves(helper: Word, word: Word, next: Word | undefined): boolean {
   if (knownRelation(helper)?.arity === "end") return /(?:ing|ть|ться)$/.test(word.text);
   if (!HELPER.has(helper.text)) return false;
   if (HELPER.has(word.text) || /^(?:do|does|did|will)$/.test(helper.text)) return !LINK_OF.has(word.text);
-  if (word.kinds.length > 0 || !PARTICIPLE.test(word.text)) return false;
-  return knownRelation(word) !== undefined || (word.tag === "VERB" && next !== undefined);
+  if (!PARTICIPLE.test(word.text)) return false;
+  return knownRelation(word) !== undefined || (word.tag === "VERB" && word.kinds.length === 0 && next !== undefined);
 }
 
 function tenseOf(group: readonly Word[]): Predicate["tense"] {

@@ -1,3 +1,5 @@
+import { wordSet } from "../word-set.ts";
+
 /**
  * How many values a verb gives its subject at a time.
  * `one`: a new value replaces the old. `per-purpose`: it does when the two are rivals. `many`: values pile up.
@@ -106,29 +108,16 @@ export function relationOf(form: string, lemma: string): Relation | undefined {
 
 /** Verbs that may tell of the same attribute, when their values are of one kind. */
 const KINDRED = [
-  [
-    "be",
-    "use",
-    "run",
-    "listen",
-    "host",
-    "deploy",
-    "work",
-    "write",
-    "require",
-    "have",
-    "store",
-    "send",
-    "live",
-    "point",
-  ],
-  ["be", "start", "run", "deploy"],
-  ["be", "cost"],
-  ["be", "name"],
-  ["be", "weigh"],
-  ["be", "assign"],
-  ["use", "prefer"],
-];
+  "be use run listen host deploy write have store send point",
+  "be live host store",
+  "be work run listen",
+  "be start run deploy",
+  "be cost",
+  "be name",
+  "be weigh",
+  "be assign",
+  "use prefer",
+].map(wordSet);
 
 /** What a verb of change or ending can overturn. `change` overturns any verb whose values do not pile up. */
 const OVERTURNS: Readonly<Record<string, readonly string[]>> = {
@@ -145,7 +134,7 @@ export function concernsSame(older: Relation, newer: Relation): boolean {
   if (older.name === newer.name) return true;
   const overturned = OVERTURNS[newer.name];
   if (overturned) return overturned.includes(older.name);
-  if (newer.arity === "change") return older.arity !== "many";
-  if (older.arity === "change") return newer.arity !== "many" && newer.arity !== "unknown";
-  return KINDRED.some((group) => group.includes(older.name) && group.includes(newer.name));
+  if (newer.arity === "change") return older.arity !== "many" && older.arity !== "end";
+
+  return KINDRED.some((group) => group.has(older.name) && group.has(newer.name));
 }

@@ -17,6 +17,7 @@ const LOOSE = new Set([
   "expose",
   "store",
 ]);
+const MODALS = ["can", "must", "should", "usually", "можно", "обычно"];
 const CONTAINERS = new Set(["server", "service", "environment", "сервер", "сервис"]);
 
 /** Whether the newer statement says nothing that the older does not. */
@@ -37,7 +38,7 @@ export function repeatsClause(older: Clause, newer: Clause): boolean {
     older.tense === newer.tense &&
     sameVerb(older, newer) &&
     samePerson(older, newer) &&
-    older.force.includes("can") === newer.force.includes("can") &&
+    MODALS.every((modal) => older.force.includes(modal) === newer.force.includes(modal)) &&
     newer.force.every((word) => word === "still" || older.force.includes(word)) &&
     (newer.former.length === 0 || phrasesOf(newer.former) === phrasesOf(older.former)) &&
     rolesOf(older) === rolesOf(newer)

@@ -30,6 +30,7 @@ const SPELLING: readonly Rewrite[] = [
   [/^у (?:меня|нас) (теперь )?(?:есть )?(?=(?:\d+|од[ин]{2}а?|одна|дв[ае]|двое|три|трое|четыре|пять) )/i, "$1есть "],
   words("у меня", "мой"),
   words("у нас", "наш"),
+  words("в (секунду|минуту|час|день|месяц|год)", "за $1"),
   words("баз[аыуе] данных", "база"),
 ];
 
@@ -59,7 +60,8 @@ const CHANGE: readonly Rewrite[] = [
   words("(?:is|am|are)( now)? (?:responsible for|in charge of)", "$1 owns"),
   words("turned on, switched on, включил[аи]?", "enabled"),
   words("turned off, switched off, (?:вы|от)ключил[аи]?", "disabled"),
-  words("(?:go|goes) by, call me", "named"),
+  words("(?:go|goes) by", "named"),
+  words("call me", "I am named"),
 ];
 
 const FORMER_VALUE: readonly Rewrite[] = [

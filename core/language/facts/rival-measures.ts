@@ -1,4 +1,4 @@
-import { type Alignment, inSameRole } from "./alignment.ts";
+import { type Alignment, inSameRole, isAnchored } from "./alignment.ts";
 import { type Clause, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { OCCASION } from "./nouns.ts";
 import { namesAttribute } from "./subjects.ts";
@@ -24,8 +24,9 @@ export function rivalMeasures(alignment: Alignment): Rivals | undefined {
   const [olds, news] = [older.object.filter(isMeasure), newer.object.filter(isMeasure)];
   const before = olds.filter((a) => news.some((b) => areComparable(a, b, alignment)));
   const after = news.filter((b) => olds.some((a) => areComparable(a, b, alignment)));
-  if (before.length === 0) return undefined;
-  const holds = newer.clause.marked || (isTheValue(before, alignment) && hasOneValue(older.clause, before));
+  if (before.length === 0 || !isAnchored(alignment)) return undefined;
+  const another = newer.clause.indefinite && after.some(isTemporal);
+  const holds = newer.clause.marked || (!another && isTheValue(before, alignment) && hasOneValue(older.clause, before));
   return holds ? { before, after } : undefined;
 }
 
@@ -33,6 +34,7 @@ export function rivalMeasures(alignment: Alignment): Rivals | undefined {
 function areComparable(a: Term, b: Term, alignment: Alignment): boolean {
   if (!inSameRole(a, b, alignment)) return false;
   if (isOfKind(a, ...b.kinds)) return true;
+  if (!isNumber(a) || !isNumber(b)) return false;
   const unitIsClear = alignment.newer.clause.relation.arity === "change" || namesAttribute(alignment.older.clause);
   return (
     [a, b].some((term) => isOfKind(term, "number")) &&

@@ -1,4 +1,4 @@
-import { type Alignment, essential, inSameRole } from "./alignment.ts";
+import { type Alignment, essential, inSameRole, isAnchored } from "./alignment.ts";
 import { type Clause, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { isExclusive } from "./kinds.ts";
 import type { Rivals } from "./rival-measures.ts";
@@ -20,6 +20,7 @@ interface Slot extends Rivals {
   readonly fresh: Term;
   /** Whether the old value comes straight after the verb. */
   readonly leads: boolean;
+  readonly anchored: boolean;
   readonly kept: readonly Term[];
 }
 
@@ -29,10 +30,22 @@ export function rivalNames(alignment: Alignment, cosine: number): Rivals | undef
   const [before, after] = [firstPhrase(older.object), firstPhrase(newer.object)];
   const [old, fresh] = [before[0], after[0]];
   if (!old || !fresh || !inSameRole(old, fresh, alignment) || isTemporal(old) || isTemporal(fresh)) return undefined;
+  // It says what it replaces, and that is something else.
+  if (newer.clause.former.length > 0) return undefined;
   const leads = older.clause.object[0]?.phrase === old.phrase;
   // A purpose, or a word beside an unchanged amount, says which case is meant.
   if ((isLinked(old, "for") && !states(older.clause, "work")) || (!leads && kept.some(isNumber))) return undefined;
-  const slot = { was: older.clause, is: newer.clause, before, after, old, fresh, leads, kept };
+  const slot = {
+    was: older.clause,
+    is: newer.clause,
+    before,
+    after,
+    old,
+    fresh,
+    leads,
+    kept,
+    anchored: isAnchored(alignment),
+  };
   const kinds = before
     .flatMap((term) => term.kinds)
     .filter((kind) => kind !== "number" && after.some((term) => isOfKind(term, kind)));
@@ -59,14 +72,18 @@ function kindAllowsOne({ was, is, before, after, old, leads, kept }: Slot, kinds
   const platform = kinds.some((kind) => PLATFORMS.includes(kind));
   if (platform && (states(was, "work") || (states(was, "run") && !is.marked))) return false;
   if (states(was, "require") && is.relation.arity !== "change") return false;
+
+  // An upgrade keeps the thing and changes its version.
+  if (/^(?:up|down)grade|^bump|^обнов/.test(is.verb) && after.some(isNumber)) return false;
   if (is.marked) return pure || (leads && !states(was, "have") && was.relation.arity !== "unknown");
   if (states(was, "have")) return false;
   if (!pure) return leads && (namesAttribute(was) || (kinds.includes("occupation") && states(was, "work")));
   if (kinds.some(isExclusive)) return leads || !isKnown(kept);
   if (!leads) return states(was, "store", "host");
-  if (states(was, "be")) return !was.indefinite;
+  if (states(was, "be")) return was.subject.length > 0 && !was.indefinite;
+  if (was.relation.name !== is.relation.name) return false;
   if (states(was, "use")) return !kinds.includes("language") && kept.some((term) => isLinked(term, "for", "as"));
-  const passive = was.verb.endsWith("ed") && isLinked(old, "at", "with", "to");
+  const passive = was.subject.length > 0 && was.verb.endsWith("ed") && isLinked(old, "at", "with", "to");
   return was.relation.arity === "one" || states(was, "prefer", "run") || passive;
 }
 
@@ -87,10 +104,12 @@ function slotHoldsOne(slot: Slot, cosine: number): boolean {
   const bothNames = isName(before) && isName(after);
   if (states(was, "store", "host", "send", "deploy") && old.link === "") return false;
   if (states(was, "have", "require")) return false;
-  if (!leads) return is.marked && bothNames && isLinked(old, "at", "to", "with", "by");
-  if (states(was, "be", "rename", "become")) return copulaHoldsOne(slot);
-  if (states(was, "work", "join") || states(is, "work", "join")) return isSameSideOfWork(slot);
-  if (states(was, "live", "move") && states(is, "live", "move")) return isSameSortOfHome(slot);
+  if (!leads) return slot.anchored && is.marked && bothNames && isLinked(old, "at", "to", "with", "by");
+  if (was.relation.arity === "post") return is.marked && bothNames && slot.anchored;
+  if (states(was, "work")) return isSameSideOfWork(slot);
+  if (states(was, "live") && states(is, "live", "move")) return isSameSortOfHome(slot);
+  if (!slot.anchored) return false;
+  if (states(was, "be")) return copulaHoldsOne(slot);
   const changed = is.relation.arity === "change";
   if (was.relation.arity === "one") {
     const sameVerb =
@@ -104,7 +123,8 @@ function slotHoldsOne(slot: Slot, cosine: number): boolean {
 }
 
 function copulaHoldsOne({ was, is, before, after, old, fresh }: Slot): boolean {
-  if (states(is, "rename")) return true;
+  if (states(is, "rename")) return namesAttribute(was);
+  if (!states(is, "be", "name", "use", "host", "run", "live") && is.relation.arity !== "change") return false;
   if (isName(before) !== isName(after) || was.indefinite !== is.indefinite) return false;
   if (isLinked(old, "at")) return fresh.link !== "" && (is.marked || namesAttribute(was));
   return namesAttribute(was) && (fresh.link === "" || is.relation.arity === "change");
@@ -114,15 +134,16 @@ function copulaHoldsOne({ was, is, before, after, old, fresh }: Slot): boolean {
 function isSameSideOfWork({ was, is, before, after, old, fresh, kept }: Slot): boolean {
   if (isName(before) !== isName(after) || /^(?:with|с|над)$/.test(old.preposition)) return false;
   if (old.preposition === "on") return is.marked && kept.some(({ key }) => key === "team");
-  if (states(is, "join")) return after.every(({ tag }) => tag === "PROPN") && !is.indefinite && !isLinked(old, "as");
+  if (states(is, "join"))
+    return after.every(({ tag }) => tag === "PROPN") && !is.indefinite && /^(?:at|for|в|)$/.test(old.preposition);
   if (!states(is, "work")) return is.verb.startsWith("переш") && fresh.preposition === old.preposition;
-  const employer = ({ preposition }: Term): boolean => /^(?:at|for)$/.test(preposition);
-  return states(was, "join") || old.preposition === fresh.preposition || (employer(old) && employer(fresh));
+  const employer = ({ preposition }: Term): boolean => /^(?:at|for|)$/.test(preposition);
+  return old.preposition === fresh.preposition || (employer(old) && employer(fresh));
 }
 
 /** People live "in Oslo", "in a flat" and "on Elm Street" all at once, and they move "to Linux" too. */
 function isSameSortOfHome({ was, is, before, after, old, fresh }: Slot): boolean {
-  const sameRole = old.preposition === fresh.preposition || was.relation.name !== is.relation.name;
+  const sameRole = old.preposition === fresh.preposition || old.preposition === "" || states(is, "move");
   const sameSort = isName(before) === isName(after);
   return sameRole && sameSort && was.indefinite === is.indefinite && isKnown(before) === isKnown(after);
 }

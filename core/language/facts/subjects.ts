@@ -10,7 +10,7 @@ export function sameSubject({ older, newer, retracts }: Alignment): boolean {
   // "Took over from Nina" names the post by its last holder.
   if (retracts && newer.clause.inverted) return [...older.subject, ...newer.subject].every(({ key }) => POST.has(key));
   if (older.subject.length > 0 && newer.subject.length > 0) return false;
-  if (older.clause.subject.some(({ text }) => BACK_REFERENCE.has(text))) return false;
+  if (BACK_REFERENCE.has(older.clause.subject.map(({ text }) => text).join(" "))) return false;
   if (areNamesakes(older.clause.subject[0], newer.clause.subject[0])) return false;
   const [fuller, barer] = older.subject.length > 0 ? [older, newer] : [newer, older];
   if (barer.clause.subject.length > 0) {
