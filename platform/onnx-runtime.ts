@@ -1,8 +1,6 @@
-import { dirname } from "node:path";
-import { messageOf } from "../core/errors.ts";
 import { ASSET_FILES, IS_COMPILED, NATIVE_RUNTIME } from "./asset-files.ts";
 import { readAsset } from "./assets.ts";
-import { unpackRuntime } from "./onnx-unpack.ts";
+import { loadAddon } from "./onnx-addon.ts";
 
 /** False for an executable whose target has no native build of ONNX Runtime. */
 export const HAS_NATIVE_RUNTIME: boolean = !IS_COMPILED || NATIVE_RUNTIME !== undefined;
@@ -12,8 +10,7 @@ export async function installNativeRuntime(folder: string): Promise<void> {
   if (!HAS_NATIVE_RUNTIME) throw new Error(`ONNX Runtime has no build for ${process.platform}-${process.arch}`);
   await disableTelemetry();
   // The build points onnxruntime-node at this global.
-  if (NATIVE_RUNTIME)
-    Object.assign(globalThis, { onnxruntimeBinding: loadAddon(unpackRuntime(NATIVE_RUNTIME, folder)) });
+  if (NATIVE_RUNTIME) Object.assign(globalThis, { onnxruntimeBinding: loadAddon(NATIVE_RUNTIME, folder) });
   offerToTransformers(await import("onnxruntime-node"));
 }
 
@@ -33,17 +30,6 @@ function offerToTransformers(runtime: unknown): void {
   Object.assign(globalThis, { [Symbol.for("onnxruntime")]: runtime });
   // A Deno worker has a location with no origin, which it would take for a web page's.
   if ("Deno" in globalThis) Object.defineProperty(globalThis, "location", { value: undefined });
-}
-
-function loadAddon(path: string): unknown {
-  const addon = { exports: {} };
-  try {
-    process.dlopen(addon, path);
-    return addon.exports;
-  } catch (cause) {
-    const wayOut = `If ${dirname(path)} is on a noexec mount, move MEMORY_HOME; if it is damaged, delete it`;
-    throw new Error(`its library cannot be loaded (${messageOf(cause)}). ${wayOut}`, { cause });
-  }
 }
 
 /** The library reads its opt-out with C's `getenv`, which a write to Bun's `process.env` does not reach. */

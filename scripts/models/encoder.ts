@@ -1,5 +1,5 @@
 import type { Layers } from "./layers.ts";
-import { INT32 } from "./onnx-graph.ts";
+import { FLOAT, INT32 } from "./onnx-graph.ts";
 
 /** The fields of a model's config.json that shape its graph. */
 export interface EncoderConfig {
@@ -19,7 +19,7 @@ export interface AttentionNames {
 export interface EncoderInput {
   embeddings: string;
   names: AttentionNames;
-  /** Added to the attention scores, by a model that has relative positions. */
+  /** Added to the attention scores, by a model that has relative positions. For integer arithmetic only. */
   attentionBias?: string;
   /** A classifier reads only the first token's state, so the last layer need not compute the others. */
   firstTokenOnly?: boolean;
@@ -28,9 +28,21 @@ export interface EncoderInput {
 /** The stack of attention and feed-forward blocks that BERT and its kin share. */
 export function encoder(layers: Layers, config: EncoderConfig, input: EncoderInput): string {
   const { graph } = layers;
-  const { embeddings, names, attentionBias = "", firstTokenOnly = false } = input;
+  const { embeddings, names, firstTokenOnly = false } = input;
   const { num_attention_heads: heads, num_hidden_layers: depth, layer_norm_eps: epsilon } = config;
-  const mask = graph.op("Cast", ["attention_mask"], { to: INT32 });
+
+  /** The mask and the bias. WebGPU's attention takes no mask, so there padding gets a bias that no score survives. */
+  function hidePadding(asking: string): [string, string] {
+    if (layers.arithmetic === "integer")
+      return [graph.op("Cast", ["attention_mask"], { to: INT32 }), input.attentionBias ?? ""];
+    const padding = graph.op("Sub", [graph.op("Cast", ["attention_mask"], { to: FLOAT }), graph.float(1)]);
+    const bias = graph.op("Unsqueeze", [graph.op("Mul", [padding, graph.float(1e9)]), graph.ints([1, 2])]);
+    const rows = graph.op("Shape", [asking], { start: 1, end: 2 });
+    return [
+      "",
+      graph.op("Expand", [bias, graph.op("Concat", [graph.ints([1, heads]), rows, graph.ints([1])], { axis: 0 })]),
+    ];
+  }
 
   function attend(asking: string, state: string, layer: string): string {
     const parts = names.projections.map((name) => `${layer}.${name}`);
@@ -43,7 +55,7 @@ export function encoder(layers: Layers, config: EncoderConfig, input: EncoderInp
       parts.map((name) => layers.parameter(`${name}.bias`)),
       { axis: 0 },
     );
-    return graph.op("MultiHeadAttention", [...projected, bias, mask, attentionBias], { num_heads: heads });
+    return graph.op("MultiHeadAttention", [...projected, bias, ...hidePadding(asking)], { num_heads: heads });
   }
 
   /** ONNX Runtime's fused operator for this is three times as slow. */

@@ -12,12 +12,12 @@ const WEIGHT_LIMIT = 63;
 export class Layers {
   readonly graph: OnnxGraph;
   readonly #checkpoint: Checkpoint;
-  readonly #arithmetic: Arithmetic;
+  readonly arithmetic: Arithmetic;
 
   constructor(graph: OnnxGraph, checkpoint: Checkpoint, arithmetic: Arithmetic) {
     this.graph = graph;
     this.#checkpoint = checkpoint;
-    this.#arithmetic = arithmetic;
+    this.arithmetic = arithmetic;
   }
 
   parameter(name: string): string {
@@ -29,7 +29,7 @@ export class Layers {
   project(input: string, names: string[]): string[] {
     const { graph } = this;
     const layers = names.map((name) => this.#quantisedWeights(name));
-    if (this.#arithmetic === "float") {
+    if (this.arithmetic === "float") {
       return layers.map(({ values, scales }) =>
         graph.op("MatMul", [input, graph.op("Mul", [graph.op("Cast", [values], { to: FLOAT }), scales])]),
       );

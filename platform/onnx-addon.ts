@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { messageOf } from "../core/errors.ts";
+import type { NativeRuntime } from "./asset-files.ts";
+import { readEmbedded } from "./assets.ts";
+
+const PREFIX = "onnxruntime-";
+const MARKER = "loading-";
+
+/** Loads ONNX Runtime's addon out of the executable, by way of a folder under `parent`. */
+export function loadAddon(runtime: NativeRuntime, parent: string): unknown {
+  const folder = unpack(runtime, parent);
+  // The library inspects the CPU as it loads, and has crashed under emulators. The next start must still work.
+  const marker = join(folder, `${MARKER}${process.pid}`);
+  const abandoned = readdirSync(folder).filter((name) => name.startsWith(MARKER) && name !== basename(marker));
+  if (abandoned.length > 0) {
+    for (const name of abandoned) rmSync(join(folder, name));
+    throw new Error("the last start ended while its library was loading. It will be tried again at the next one");
+  }
+  writeFileSync(marker, "");
+  try {
+    const addon = { exports: {} };
+    process.dlopen(addon, join(folder, "onnxruntime_binding.node"));
+    return addon.exports;
+  } catch (cause) {
+    const wayOut = `If ${folder} is on a noexec mount, move MEMORY_HOME; if it is damaged, delete it`;
+    throw new Error(`its library cannot be loaded (${messageOf(cause)}). ${wayOut}`, { cause });
+  } finally {
+    rmSync(marker, { force: true });
+  }
+}
+
+/** The system's loader needs real files, side by side under their own names. They are written once. */
+function unpack({ id, files }: NativeRuntime, parent: string): string {
+  const folder = join(parent, PREFIX + id);
+  const missing = files.filter(
+    ({ name, size }) => statSync(join(folder, name), { throwIfNoEntry: false })?.size !== size,
+  );
+  if (missing.length > 0) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    removeOtherRuntimes(parent, PREFIX + id);
+    for (const { name, path } of missing) writeAtomically(join(folder, name), readEmbedded(path));
+  }
+  return folder;
+}
+
+function writeAtomically(path: string, bytes: Uint8Array): void {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, bytes, { mode: 0o700 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function removeOtherRuntimes(parent: string, current: string): void {
+  for (const name of readdirSync(parent)) {
+    if (!name.startsWith(PREFIX) || name === current) continue;
+    try {
+      rmSync(join(parent, name), { recursive: true, force: true });
+    } catch {
+      // Windows keeps a library that an older release still has loaded.
+    }
+  }
+}
