@@ -21,17 +21,18 @@ const ABSENT = /^\s*(?:|null|none|nan|n\/a|#n\/a|\\N|[-–—])\s*$/i;
 const LAST_TIME = Date.UTC(10_000, 0);
 
 const asLabel: Reader = (value) => (typeof value === "number" ? String(value) : value);
-const asWord: Reader = (value) => (typeof value === "string" ? value.trim().toLowerCase() : value);
+const asWord: Reader = (value) => (typeof value === "string" ? value.normalize("NFKC").trim().toLowerCase() : value);
 
 const asNumber: Reader = (value) => {
   if (typeof value !== "string") return value;
-  const [, digits, percent] = /^\+?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s*(%)?$/i.exec(value.trim()) ?? [];
+  const [, digits, percent] =
+    /^\+?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(%)?$/i.exec(value.normalize("NFKC").replace(/\s/g, "")) ?? [];
   return digits ? Number(digits.replace(",", ".")) / (percent ? 100 : 1) : new Unreadable("is not a number");
 };
 
 const asCount: Reader = (value, dates) =>
-  typeof value === "string" && /^[1-9]\d{0,2},\d{3}$/.test(value.trim())
-    ? new Unreadable("may be thousands or a fraction; write it without the comma")
+  typeof value === "string" && /^[1-9]\d{0,2}(?:,\d{3}|\.\d\d0)$/.test(value.trim())
+    ? new Unreadable("may be thousands or a fraction; write it as 1200 or 1.2")
     : asNumber(value, dates);
 
 const asFlag: Reader = (value) => {

@@ -243,6 +243,18 @@ test("skillmem's export keeps kinds, projects, dates and links", async () => {
   });
 });
 
+test("basic-memory's facts are memories of their own, linked to their notes", async () => {
+  const { texts, links } = await read(fixture("basic-memory"));
+  expect(texts).toEqual([
+    "Burr Grinder (tip): Clean the burrs every month",
+    "Burr Grinder: Conical burrs run cooler #hardware",
+    expect.stringMatching(/^# Coffee Brewing\n\nWhat we learnt[^]*Buy a new grinder[^]*requires \[\[Burr Grinder/),
+    "Coffee Brewing (method): Pour over gives more clarity than a press #brewing (tested twice)",
+    "Coffee Brewing (fact): Water is best at 96 °C",
+  ]);
+  expect(links.map((link) => link.map((text) => texts.indexOf(text)).join(">"))).toEqual(["1>0", "2>0", "3>2", "4>2"]);
+});
+
 test("a vault gives its notes, and says which other files it left out", async () => {
   const { texts, links, notices } = await read(
     work.saveAll({

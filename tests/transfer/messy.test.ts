@@ -92,6 +92,11 @@ describe("tables", () => {
     await expect(readText("a.csv", "Tea,0.5\nMilk,0.8\n")).rejects.toThrow("no header says which column");
   });
 
+  test("a row is not taken for the header because one of its cells says note", async () => {
+    await expect(readText("a.csv", "kind,project\nnote,shop\nrule,shop\n")).rejects.toThrow("no header says");
+    await expect(readText("a.csv", "Tea,note,0.5\nMilk,note,0.8\n")).rejects.toThrow("no header says");
+  });
+
   test("unknown columns are named, and an Owner column moves nothing to another user", async () => {
     const { records, notices } = await readText("a.csv", "content,owner,colour\nPaint the gate,bob,blue\n");
     expect(records).toEqual([{ content: "Paint the gate" }]);
@@ -141,6 +146,7 @@ describe("JSON", () => {
     ["strings", '["a", "b"]'],
     ["a wrapper", '{"n": {"m": [{}]}, "memories": [{"Text": "a"},\n{"content": "b", "type": "tip"}], "next": null}'],
     ["indented objects in a row", '{\n  "content": "a"\n}\n{\n  "content": "b"\n}\n'],
+    ["a code fence with Python's NaN", '```json\n[\n {"content": "a", "x": NaN},\n {"content": "b"}\n]\n```\n'],
     ["commas after lines", '{"content":"a"},\n{"content":"b"},\n'],
   ])("as %s is read", async (_, data) => {
     expect(await readText("data", data)).toMatchObject({ records: [{ content: "a" }, { content: "b" }], errors: [] });

@@ -10,7 +10,7 @@ import {
   stableUid,
   textOf,
 } from "../format.ts";
-import type { Fields, JsonItem } from "../input/json-items.ts";
+import { type Fields, fieldsOf, type JsonItem } from "../input/json-items.ts";
 
 const SUMMARY_PARTS = {
   request: "Request",
@@ -31,15 +31,26 @@ function summaryText(summary: Fields): string {
   return paragraphs(...parts.map(([key, title]) => `${title}: ${summary[key]}`));
 }
 
-function read(input: Input): AsyncIterable<Entry> {
-  /** A prompt names only its session, and the sessions come first. */
+function sessionOf(value: Fields): unknown {
+  return value.content_session_id ?? value.claude_session_id;
+}
+
+/** A prompt names only its session. */
+async function projectsBySession(input: Input): Promise<Map<unknown, unknown>> {
   const projects = new Map<unknown, unknown>();
-  return fromJson(input, (value: Fields, { line, list, wrapper }: JsonItem): Entry[] => {
-    const session = value.content_session_id ?? value.claude_session_id;
-    if (list === "sessions") {
-      projects.set(session, value.project);
-      return [];
-    }
+  for await (const event of input.json()) {
+    if (!("value" in event) || event.list !== "sessions") continue;
+    const session = fieldsOf(event.value);
+    projects.set(sessionOf(session), session.project);
+  }
+  return projects;
+}
+
+async function* read(input: Input): AsyncGenerator<Entry> {
+  const projects = await projectsBySession(input);
+  yield* fromJson(input, (value: Fields, { line, list, wrapper }: JsonItem): Entry[] => {
+    if (list === "sessions") return [];
+    const session = sessionOf(value);
     const created_at = value.created_at_epoch ?? value.created_at;
     const common = {
       uid: stableUid("claude-mem", list, value.id ?? value, created_at),

@@ -8,6 +8,8 @@ import type { Line } from "../input/lines.ts";
 const DELIMITERS = [",", ";", "\t", "|"];
 /** No line holds it, so a row is one cell. */
 const NO_DELIMITER = "\n";
+/** A number or date, which shows that a row is data though another of its cells says "note". */
+const VALUE = /^\d+[.,/-]\d/;
 const TABLE_NAME = /\.[ct]sv$/i;
 /** A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. */
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
@@ -24,7 +26,7 @@ function known({ fields }: Header): number {
   return fields.filter(Boolean).length;
 }
 
-/** Of the first lines, the one that names the text's column and the most others. Titles may stand above it. */
+/** Of the first lines, the one that names the most fields, if the text is among them. Titles may stand above it. */
 function findHeader(start: string): Header | undefined {
   const candidates = start.split("\n", 20).flatMap((text, index) =>
     [NO_DELIMITER, ...DELIMITERS].map((delimiter): Header => {
@@ -33,7 +35,10 @@ function findHeader(start: string): Header | undefined {
     }),
   );
   const weight = (header: Header): number => 2 * known(header) + Number(header.names.length > 1);
-  return candidates.filter(({ fields }) => fields.includes("content")).sort((a, b) => weight(b) - weight(a))[0];
+  const [best] = candidates
+    .filter((header) => known(header) > 0 && !header.names.some((name) => VALUE.test(name)))
+    .sort((a, b) => weight(b) - weight(a));
+  return best?.fields.includes("content") ? best : undefined;
 }
 
 /** A table of one column needs no header, as long as no line could be more than one cell. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { resolveProject } from "../../clients/project.ts";
+import type { ProjectRef } from "../../core/caller.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { splitFrontMatter } from "../input/front-matter.ts";
 import { blocksOf, headed } from "../input/markdown-blocks.ts";
@@ -11,9 +12,9 @@ const NAME = /(?:^|[\\/])(?:(?:CLAUDE|AGENTS?|GEMINI)(?:\.\w+)?\.md|copilot-inst
 const INCLUDES = /^(?:@\S+\s*){1,50}$/;
 
 /** Instructions in a repository are about it. Anywhere else, such as in a client's own folder, they are global. */
-function projectOf({ place }: Input): ReturnType<typeof resolveProject> {
+function projectOf({ place }: Input): ProjectRef | undefined {
   const project = place && existsSync(place) ? resolveProject(dirname(place)) : undefined;
-  return project && existsSync(join(project.root, ".git")) ? project : undefined;
+  return project?.root && existsSync(join(project.root, ".git")) ? project : undefined;
 }
 
 /** CLAUDE.md, AGENTS.md and the like: each item or paragraph is a rule, which binds once a person has approved it. */
@@ -31,7 +32,7 @@ export const instructions: Format = {
     const { body, bodyLine } = splitFrontMatter(text);
     for (const block of blocksOf(body, bodyLine)) {
       if (INCLUDES.test(block.text)) continue;
-      const content = block.heading === basename(input.name) ? block.text : headed(block);
+      const content = NAME.test(block.heading ?? "") ? block.text : headed(block);
       yield { line: block.line, draft: { kind: "rule", content, project: project?.name } };
     }
   },

@@ -37,31 +37,37 @@ export function fieldsOf(value: unknown): Fields {
   return isFields(value) ? value : {};
 }
 
+function unfenced(text: string): string {
+  return text.replace(/^\s*```\w*/, "");
+}
+
 /** Whether a text starts as JSON does, unlike `[2026-05-08] a note` or `[[A link]]`, or mostly has objects for lines. */
 export function looksLikeJson(start: string): boolean {
-  if (/^\s*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$|\[\s*[[{"]))/.test(start)) return true;
+  if (/^\s*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$|\[\s*[[{"]))/.test(unfenced(start))) return true;
   const lines = start.split("\n", 20).filter((line) => line.trim());
   return lines.length > 0 && lines.filter((line) => line.startsWith('{"')).length >= lines.length / 2;
 }
 
 /** Whether each line holds whole values, so that damage can be confined to its line. */
 function isJsonLines(start: string): boolean {
-  const [first = "", second = "", third = ""] = start.trimStart().split(/\n+/, 3);
+  const [first = "", second = "", third = ""] = unfenced(start).trimStart().split(/\n+/, 3);
   if (first.startsWith("[")) return false;
   const isRecord = (line: string): boolean => /^\s*\{.*\}\s*$/.test(line);
   if (isRecord(first) || (isRecord(second) && (!third || isRecord(third)))) return true;
   return !/[{[,]\s*$/.test(first) && !/^\s|^[{[]\s*$/.test(second);
 }
 
+const STRING_OR_NAN = /"[^"\\]*(?:\\.?[^"\\]*)*"?|NaN|-?Infinity/g;
 const NOT_JSON = Symbol("not JSON");
 
-/** People who edit JSON by hand leave trailing commas and comments. */
+/** People leave trailing commas, comments and a chat's code fence in JSON, and Python writes NaN. */
 function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
+    const mended = unfenced(text).replace(STRING_OR_NAN, (match) => (match.startsWith('"') ? match : "null"));
     const errors: ParseError[] = [];
-    const value = parseWithComments(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const value = parseWithComments(mended, errors, { allowTrailingComma: true, allowEmptyContent: true });
     return errors.length === 0 ? value : NOT_JSON;
   }
 }
