@@ -248,7 +248,7 @@ test("basic-memory's facts are memories of their own, linked to their notes", as
   expect(texts).toEqual([
     "Burr Grinder (tip): Clean the burrs every month",
     "Burr Grinder: Conical burrs run cooler #hardware",
-    expect.stringMatching(/^# Coffee Brewing\n\nWhat we learnt[^]*Buy a new grinder[^]*requires \[\[Burr Grinder/),
+    expect.stringMatching(/^# Coffee Brewing\n\nWhat we learnt.*Buy a new grinder.*requires \[\[Burr Grinder/s),
     "Coffee Brewing (method): Pour over gives more clarity than a press #brewing (tested twice)",
     "Coffee Brewing (fact): Water is best at 96 °C",
   ]);

@@ -97,6 +97,10 @@ describe("tables", () => {
     await expect(readText("a.csv", "Tea,note,0.5\nMilk,note,0.8\n")).rejects.toThrow("no header says");
   });
 
+  test("a line of plain text that says Text is no header", async () => {
+    expect((await readText("a.txt", "Tea\nText\nMilk\n")).texts).toEqual(["Tea", "Text", "Milk"]);
+  });
+
   test("unknown columns are named, and an Owner column moves nothing to another user", async () => {
     const { records, notices } = await readText("a.csv", "content,owner,colour\nPaint the gate,bob,blue\n");
     expect(records).toEqual([{ content: "Paint the gate" }]);
@@ -147,6 +151,7 @@ describe("JSON", () => {
     ["a wrapper", '{"n": {"m": [{}]}, "memories": [{"Text": "a"},\n{"content": "b", "type": "tip"}], "next": null}'],
     ["indented objects in a row", '{\n  "content": "a"\n}\n{\n  "content": "b"\n}\n'],
     ["a code fence with Python's NaN", '```json\n[\n {"content": "a", "x": NaN},\n {"content": "b"}\n]\n```\n'],
+    ["records with lists of their own", '{"content":"a","items":[{"text":"x"}]}\n{"content":"b","notes":[]}'],
     ["commas after lines", '{"content":"a"},\n{"content":"b"},\n'],
   ])("as %s is read", async (_, data) => {
     expect(await readText("data", data)).toMatchObject({ records: [{ content: "a" }, { content: "b" }], errors: [] });

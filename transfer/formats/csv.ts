@@ -37,6 +37,7 @@ function findHeader(start: string): Header | undefined {
   const weight = (header: Header): number => 2 * known(header) + Number(header.names.length > 1);
   const [best] = candidates
     .filter((header) => known(header) > 0 && !header.names.some((name) => VALUE.test(name)))
+    .filter(({ line, names }) => names.length > 1 || line === 1 || /^content$/i.test(names[0]))
     .sort((a, b) => weight(b) - weight(a));
   return best?.fields.includes("content") ? best : undefined;
 }
@@ -71,6 +72,9 @@ export const csv: Format = {
   async *read(input: Input): AsyncGenerator<Entry> {
     const start = await input.start();
     const { line: headerLine, delimiter, names, fields } = findHeader(start) ?? bareColumn(start);
+    const above = start.split("\n", Math.max(0, headerLine - 1));
+    if (above.some((text) => /\p{L}/u.test(text)))
+      yield { notice: `What is above the header on line ${headerLine} was left out.` };
     const unused = names.filter((name, index) => name && !fields[index]);
     if (unused.length > 0) yield { notice: `These columns were left out: ${unused.join(", ")}.` };
 

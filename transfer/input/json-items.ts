@@ -52,8 +52,8 @@ export function looksLikeJson(start: string): boolean {
 function isJsonLines(start: string): boolean {
   const [first = "", second = "", third = ""] = unfenced(start).trimStart().split(/\n+/, 3);
   if (first.startsWith("[")) return false;
-  const isRecord = (line: string): boolean => /^\s*\{.*\}\s*$/.test(line);
-  if (isRecord(first) || (isRecord(second) && (!third || isRecord(third)))) return true;
+  const isWhole = (line: string): boolean => /^\s*\{.*\}\s*$/.test(line);
+  if (isWhole(first) || (isWhole(second) && (!third || isWhole(third)))) return true;
   return !/[{[,]\s*$/.test(first) && !/^\s|^[{[]\s*$/.test(second);
 }
 
@@ -72,9 +72,12 @@ function parse(text: string): unknown {
   }
 }
 
-/** The lists that the scanner leaves in a wrapper: empty ones, and those of strings. A record has none. */
-function listsIn(value: unknown): [string, unknown[]][] {
-  if (!isFields(value) || ["content", "text", "memory", "entityType"].some((key) => key in value)) return [];
+function isRecord(value: unknown): boolean {
+  return !isFields(value) || ["content", "text", "memory", "entityType"].some((key) => key in value);
+}
+
+/** The lists that the scanner leaves in a wrapper: empty ones, and those of strings. */
+function listsIn(value: Fields): [string, unknown[]][] {
   return Object.entries(value).filter(
     (pair): pair is [string, unknown[]] => LISTS.has(pair[0]) && Array.isArray(pair[1]),
   );
@@ -93,9 +96,9 @@ export async function* readJson(chunks: AsyncIterable<string>, start: string): A
     else if (value === NOT_JSON) yield { line, error: "is not JSON" };
     else if (role === "element") yield { line, value, list, wrapper: opening };
     else if (value !== undefined) {
-      const lists = listsIn(value);
-      if (role === "value" && lists.length === 0) return yield { line, value, wrapper: {} };
-      const wrapper = fieldsOf(value);
+      const wrapper = isRecord(value) ? {} : fieldsOf(value);
+      const lists = listsIn(wrapper);
+      if (lists.length === 0) return yield { line, value, wrapper: {} };
       for (const [list, values] of lists) for (const value of values) yield { line, value, list, wrapper };
       yield { line, wrapper };
     }

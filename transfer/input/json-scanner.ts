@@ -13,6 +13,8 @@ type Role = "value" | "opening" | "element" | "wrapper";
 
 const [NEWLINE, QUOTE, COMMA, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n",\\[]{}');
 const SPACE = 32;
+/** An object with a text of its own is a record, whatever lists it has. */
+const OWN_TEXT = /^\{[^{]*"(?:content|text|memory)"\s*:\s*"/;
 const LIST_START = /"(\w+)"\s*:\s*\[\s*$/;
 
 /** A value being collected. `text` is null once it has broken a limit. */
@@ -117,7 +119,7 @@ export class JsonScanner {
   /** Takes the brace that opens an object two levels down, which may be the first element of a list to stream. */
   #enterListOrDescend(open: Open): void {
     const name = LIST_START.exec(open.text?.slice(-200) ?? "")?.[1];
-    if (name === undefined || !this.#lists.has(name)) {
+    if (name === undefined || !this.#lists.has(name) || (!open.wraps && OWN_TEXT.test(open.text ?? ""))) {
       open.depth++;
       return;
     }

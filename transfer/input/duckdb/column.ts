@@ -59,7 +59,7 @@ function floatOf(bits: bigint): number {
 
 function segmentsOf(blocks: Blocks, type: NumberType | undefined): Read<Segment[]> {
   const bound = struct({ known: [100, flag], value: [101, type?.bound ?? signed] });
-  const bounds: Read<{ least?: { value?: bigint } }> = type
+  const bounds: Read<{ least?: { value?: bigint }; first?: string }> = type
     ? struct({ least: [200, bound], most: [201, bound] })
     : struct({ first: [200, text], last: [201, text], unicode: [202, flag], sized: [203, flag], size: [204, count] });
   const segment = struct({
