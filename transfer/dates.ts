@@ -1,5 +1,5 @@
 import { de, en, es, fr, nl, pt, ru, uk } from "chrono-node";
-import { parseTime } from "../core/fields.ts";
+import { parseTime } from "../core/iso-time.ts";
 import { DAY } from "../core/strength.ts";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { TransferRecord } from "../core/records.ts";
+import type { MemoryRecord, TransferRecord } from "../core/records.ts";
 import { type Fields, fieldsOf, type JsonEvent, type JsonItem, type JsonWrapper } from "./input/json-items.ts";
 import type { Line } from "./input/lines.ts";
 
@@ -63,6 +63,10 @@ export interface Format {
   choose?(inputs: readonly Input[]): readonly Input[];
   /** Gives the same entries every time. Throws when the file as a whole cannot be trusted or read. */
   read(input: Input): AsyncIterable<Entry>;
+}
+
+export function isMemory(record: TransferRecord): record is MemoryRecord {
+  return record.type === undefined || record.type === "memory";
 }
 
 /** Whether any of a sample's first records, or the object around them, passes a test. */

@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { claudeFolder } from "../clients/claude-code/folders.ts";
 import { MemoryError } from "../core/errors.ts";
+import type { ProjectChoice } from "../core/projects.ts";
 import { FORMATS, formatNamed } from "./catalog.ts";
 import { type DateOrder, DateReader } from "./dates.ts";
 import type { Entry, Format, Input } from "./format.ts";
@@ -19,7 +20,7 @@ export interface ReadOptions {
   readonly encoding?: string;
   readonly dateOrder?: DateOrder;
   /** For the memories that name none. */
-  readonly project?: string;
+  readonly project?: ProjectChoice;
   readonly scratch: Scratch;
   onNotice(message: string): void;
 }

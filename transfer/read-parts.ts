@@ -1,5 +1,5 @@
-import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
-import type { MemoryRecord, TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/records.ts";
+import { isMemory } from "./format.ts";
 import { IMPORT_LIMITS } from "./limits.ts";
 import type { Part, ReadOptions } from "./plan.ts";
 import { StatedLinks } from "./stated-links.ts";
@@ -19,35 +19,15 @@ export interface Problem extends Position {
 export type Reading =
   (Position & { readonly record: TransferRecord }) | Problem | (Position & { readonly skipped: true });
 
-export function isMemory(record: TransferRecord): record is MemoryRecord {
-  return record.type === undefined || record.type === "memory";
-}
-
-const CAUSES = new Map([
-  ["ENOENT", "no such file or folder. Check the path."],
-  ["ENOTDIR", "no such file or folder. Check the path."],
-  ["EACCES", "permission is denied. Check who owns it, or choose another place."],
-  ["EPERM", "permission is denied. Check who owns it, or choose another place."],
-  ["EISDIR", "it is a folder. Name a file."],
-  ["EROFS", "the disk is read-only. Choose another place."],
-  ["ENOSPC", "the disk is full. Free some space."],
-]);
-
-/** A failure to read or write a file, as what follows "Cannot import notes.csv: ". */
-export function causeOf(error: unknown): MemoryError {
-  if (error instanceof MemoryError) return error;
-  const code = codeOf(error) ?? "";
-  return new MemoryError(code === "ENOENT" ? "not_found" : "storage", CAUSES.get(code) ?? messageOf(error), {
-    cause: error,
-  });
-}
-
 /** The records of some parts in our own spelling, then the links that they state. */
 export async function* readParts(
   parts: readonly Part[],
   { project, onNotice }: Pick<ReadOptions, "project" | "onNotice">,
 ): AsyncGenerator<Reading> {
   const links = new StatedLinks();
+  if (typeof project === "object")
+    yield { line: 0, record: { type: "project", name: project.name, aliases: project.aliases } };
+  const projectName = typeof project === "object" ? project.name : project;
   for (const { file, dates, read } of parts) {
     for await (const entry of read()) {
       if ("notice" in entry) {
@@ -60,7 +40,7 @@ export async function* readParts(
       else if ("skipped" in result) yield { file, line, skipped: true };
       else {
         const { record } = result;
-        if (project !== undefined && isMemory(record)) record.project ??= project;
+        if (projectName !== undefined && isMemory(record)) record.project ??= projectName;
         if ("draft" in entry && (entry.names || entry.linksTo)) {
           links.add(String(entry.draft.uid), entry.names ?? [], entry.linksTo ?? []);
         }

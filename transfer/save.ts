@@ -54,6 +54,8 @@ export async function saveText(path: string, texts: AsyncIterable<string>): Prom
 
 /** Writes to a stream that stays open, such as stdout. A reader that leaves early, as `head` does, is no failure. */
 export async function streamText(target: Writable, texts: AsyncIterable<string>): Promise<void> {
+  // Each write reports its own failure.
+  target.on("error", () => {});
   try {
     for await (const text of gathered(texts)) {
       await new Promise<void>((resolve, reject) => target.write(text, (error) => (error ? reject(error) : resolve())));

@@ -1,6 +1,7 @@
 import type { Imported } from "../core/operations/import.ts";
 import type { TransferRecord } from "../core/records.ts";
-import { isMemory, type Position, type Problem, type Reading } from "./read-parts.ts";
+import { isMemory } from "./format.ts";
+import type { Position, Problem, Reading } from "./read-parts.ts";
 
 /** A text without vectors has to be embedded, so it weighs more, and batches of them report progress often. */
 const BATCH = { records: 500, characters: 4_000_000, toEmbed: 200_000 };
@@ -31,11 +32,12 @@ function weightOf(record: TransferRecord): number {
   );
 }
 
-export function emptyReport(): Report {
-  return { imported: 0, updated: 0, skipped: 0, failed: 0, errors: [] };
+/** The report of an import that has so far met only these problems. */
+export function reportOf(problems: readonly Problem[]): Report {
+  return { imported: 0, updated: 0, skipped: 0, failed: problems.length, errors: problems.slice(0, KEPT_ERRORS) };
 }
 
-export function addProblem(report: Report, problem: Problem): void {
+function addProblem(report: Report, problem: Problem): void {
   if (++report.failed <= KEPT_ERRORS) report.errors.push(problem);
 }
 

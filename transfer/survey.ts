@@ -1,6 +1,8 @@
 import type { MemoryRecord } from "../core/records.ts";
+import { causeOf } from "./cause.ts";
+import { isMemory } from "./format.ts";
 import type { Part, ReadOptions } from "./plan.ts";
-import { causeOf, isMemory, type Problem, readParts } from "./read-parts.ts";
+import { type Problem, readParts } from "./read-parts.ts";
 
 const PREVIEW_LENGTH = 5;
 

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -9,8 +9,6 @@ import { FORMATS } from "../../transfer/catalog.ts";
 import { writeMarkdown } from "../../transfer/formats/markdown-export.ts";
 import { writeSnapshot } from "../../transfer/snapshot.ts";
 import { fixture, read, workFolder } from "./reading.ts";
-
-setDefaultTimeout(120_000);
 
 const work = workFolder();
 afterAll(work.remove);

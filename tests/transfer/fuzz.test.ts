@@ -1,4 +1,4 @@
-import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { parse as parseCsv } from "csv-parse/sync";
@@ -14,8 +14,6 @@ import { readJson } from "../../transfer/input/json-items.ts";
 import { readLines } from "../../transfer/input/lines.ts";
 import { blocksOf } from "../../transfer/input/markdown-blocks.ts";
 import { fixture, read, workFolder } from "./reading.ts";
-
-setDefaultTimeout(120_000);
 
 const work = workFolder();
 afterAll(work.remove);

@@ -1,11 +1,9 @@
-import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { DateReader } from "../../transfer/dates.ts";
 import { IMPORT_LIMITS } from "../../transfer/limits.ts";
 import { read, workFolder } from "./reading.ts";
-
-setDefaultTimeout(120_000);
 
 const work = workFolder();
 afterAll(work.remove);

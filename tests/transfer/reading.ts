@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { isMemory } from "../../transfer/format.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
 import { planImport } from "../../transfer/plan.ts";
-import { isMemory, readParts } from "../../transfer/read-parts.ts";
+import { readParts } from "../../transfer/read-parts.ts";
 import { surveyParts } from "../../transfer/survey.ts";
 
 export const fixture = (name) => join(import.meta.dir, "../fixtures/transfer", name);

@@ -1,12 +1,10 @@
-import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { saveText } from "../../transfer/save.ts";
 import { readSnapshotFile, writeSnapshot } from "../../transfer/snapshot.ts";
 import { read, workFolder } from "./reading.ts";
-
-setDefaultTimeout(120_000);
 
 const work = workFolder();
 afterAll(work.remove);

@@ -1,11 +1,9 @@
-import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { openSqlite } from "../../platform/sqlite.ts";
 import { DUCKDB_EXPORT } from "../../transfer/formats/yourmemory.ts";
 import { fixture, read, workFolder } from "./reading.ts";
-
-setDefaultTimeout(120_000);
 
 const work = workFolder();
 afterAll(work.remove);

@@ -1,5 +1,5 @@
 import { MemoryError, messageOf } from "../../core/errors.ts";
-import { parseTime } from "../../core/fields.ts";
+import { parseTime } from "../../core/iso-time.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
 import { type Entry, type Format, hasJson, type Input, listOf, type Sample, stableUid, textOf } from "../format.ts";
 import { isDuckDb, openDuckDb } from "../input/duckdb/database.ts";

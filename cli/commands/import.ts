@@ -1,0 +1,155 @@
+import type { Command } from "commander";
+import { userName } from "../../core/access.ts";
+import { describeError, MemoryError } from "../../core/errors.ts";
+import type { Imported } from "../../core/operations/import.ts";
+import type { TransferRecord } from "../../core/records.ts";
+import { FORMATS } from "../../transfer/catalog.ts";
+import { causeOf } from "../../transfer/cause.ts";
+import { DATE_ORDERS } from "../../transfer/dates.ts";
+import { Scratch } from "../../transfer/input/scratch.ts";
+import { planImport, type ReadOptions } from "../../transfer/plan.ts";
+import { readParts } from "../../transfer/read-parts.ts";
+import { type Report, reportOf, sendRecords } from "../../transfer/send.ts";
+import { type Survey, surveyParts } from "../../transfer/survey.ts";
+import { choice, examples } from "../options.ts";
+import { Progress } from "../progress.ts";
+import { act, projectChoiceOf, type Shell } from "../shell.ts";
+import { plural, printable } from "../terminal.ts";
+
+/** How many errors, notices and users are told of without --json. */
+const SHOWN = 20;
+const PREVIEW_WIDTH = 100;
+
+interface Options extends Pick<ReadOptions, "format" | "encoding" | "dateOrder" | "project"> {
+  trust?: boolean;
+  dryRun?: boolean;
+}
+
+export function defineImport(command: Command): void {
+  const formats = FORMATS.map(({ name }) => name).join(", ");
+  command
+    .argument("[file]", "a file, folder, zip archive or http address, or - for stdin")
+    .option("--format <format>", `default: recognised from the content. One of ${formats}`)
+    .option("--project <name|path>", "for the memories that name none (default: global)", projectChoiceOf)
+    .option("--trust", "it is your own: take its approvals and agents' keys too")
+    .option("--dry-run", "show what would be imported, and change nothing")
+    .addOption(choice("--date-order <order>", "how to read 01/02/2026", DATE_ORDERS))
+    .option("--encoding <name>", "the text's encoding, if it is guessed wrong");
+  examples(command, [
+    "memory import backup.jsonl.gz --trust",
+    "memory import ~/.yourmemory/memories.duckdb --trust",
+    "memory import ~/vault --dry-run",
+    "memory import chatgpt-export.zip",
+    "memory import --format claude-code    # all of Claude Code's history",
+  ]);
+  act(command, importFrom);
+}
+
+async function importFrom(shell: Shell, location: string | undefined, options: Options): Promise<void> {
+  const name = location === "-" ? "stdin" : location;
+  const notices = new Set<string>();
+  using scratch = new Scratch();
+  const reading: ReadOptions = { ...options, scratch, onNotice: (notice) => notices.add(notice) };
+  const survey = await look(location, reading).catch((error) => {
+    const { code, message } = causeOf(error);
+    throw new MemoryError(code, `Cannot import${name ? ` ${name}` : ""}: ${message}`, { cause: error });
+  });
+
+  const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, survey)));
+  const report = await store(shell, survey, reading, { trust, dry_run: options.dryRun === true });
+
+  const remarks = [...(trust ? [] : untrusted(survey)), ...otherOwners(shell, survey), ...notices];
+  const preview = options.dryRun ? survey.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
+  shell.print({ ...report, notices: remarks, dry_run: options.dryRun, preview }, () =>
+    describe(survey, report, options),
+  );
+  if (report.failed > 0) process.exitCode = 1;
+  if (shell.json) return;
+  for (const line of [...remarks.slice(0, SHOWN), ...failures(name ?? "the history", report)]) shell.note(line);
+}
+
+async function look(location: string | undefined, reading: ReadOptions): Promise<Survey> {
+  const parts = await planImport(location, reading);
+  using _progress = new Progress("Reading");
+  return await surveyParts(parts, reading);
+}
+
+async function store(
+  shell: Shell,
+  survey: Survey,
+  reading: ReadOptions,
+  how: { trust: boolean; dry_run: boolean },
+): Promise<Report> {
+  const report = reportOf(survey.failures);
+  using progress = new Progress(how.dry_run ? "Checking" : "Importing", survey.memories);
+  try {
+    const send = (records: TransferRecord[]): Promise<Imported> => shell.call("import", { records, ...how });
+    await sendRecords(readParts(survey.parts, reading), send, report, (memories) => progress.advance(memories));
+    return report;
+  } catch (error) {
+    if (how.dry_run || report.imported === 0) throw error;
+    const { code, message } = describeError(error);
+    const rest = `At least ${counted(report.imported)} went in; importing again adds the rest.`;
+    throw new MemoryError(code, `${message} ${rest}`, { cause: error });
+  }
+}
+
+function counted(memories: number): string {
+  return plural(memories, "memory", "memories");
+}
+
+/** What a source holds that is taken only on trust. Empty if nothing. */
+function claimsOf({ keys, vouched }: Survey): string {
+  const claims = [
+    keys > 0 && plural(keys, "agent's key", "agents' keys"),
+    vouched > 0 && `a person's approval or authorship of ${counted(vouched)}`,
+  ];
+  return claims.filter(Boolean).join(" and ");
+}
+
+async function isVouchedFor(shell: Shell, survey: Survey): Promise<boolean> {
+  const claims = claimsOf(survey);
+  if (!claims || !shell.interactive || shell.caller.api_key) return false;
+  const { confirm, isCancel } = await import("@clack/prompts");
+  const message = `It holds ${claims}. Is it your own, so that these can be taken too?`;
+  const answer = await confirm({ message, initialValue: false, output: process.stderr });
+  if (isCancel(answer)) throw new MemoryError("refused", "Nothing was changed.");
+  return answer;
+}
+
+function untrusted(survey: Survey): string[] {
+  const claims = claimsOf(survey);
+  return claims ? [`Left out ${claims}. If the file is your own, import it with --trust.`] : [];
+}
+
+function otherOwners(shell: Shell, { owners }: Survey): string[] {
+  return [...owners]
+    .filter(([owner]) => userName(owner) !== userName(shell.caller.user))
+    .map(([owner, count]) => {
+      const word = /^[\w.@-]+$/.test(owner) ? owner : "NAME";
+      const way = owner.startsWith("team:")
+        ? ""
+        : ` \`memory list --user ${word}\` shows them; MEMORY_USER makes you that user.`;
+      return `${owner} gets ${counted(count)}.${way}`;
+    });
+}
+
+function describe({ parts, preview }: Survey, { imported, updated, skipped }: Report, { dryRun }: Options): string {
+  const formats = [...new Set(parts.map(({ format }) => format))].join(", ");
+  const source = formats ? ` (${formats}${parts.length > 1 ? `, ${plural(parts.length, "file")}` : ""})` : "";
+  const others = [updated > 0 && `${updated} updated`, skipped > 0 && `${skipped} skipped as known or deleted`];
+  const counts = [`${counted(imported)}${source}`, ...others].filter(Boolean).join(", ");
+  if (!dryRun) return `Imported ${counts}.`;
+  const shown = preview.map(({ content }) => {
+    const text = typeof content === "string" ? content : "";
+    return `  ${printable(text.slice(0, PREVIEW_WIDTH))}${text.length > PREVIEW_WIDTH ? " [clipped]" : ""}`;
+  });
+  return [...(shown.length > 0 ? ["It begins:"] : []), ...shown, `Would import ${counts}. Nothing was changed.`].join(
+    "\n",
+  );
+}
+
+function failures(name: string, { errors, failed }: Report): string[] {
+  const lines = errors.slice(0, SHOWN).map(({ file = name, message }) => `Cannot import ${file}: ${message}.`);
+  return failed > SHOWN ? [...lines, `And ${plural(failed - SHOWN, "more record")}; --json lists them.`] : lines;
+}
