@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseTime } from "./iso-time.ts";
 import { LIMITS } from "./limits.ts";
 
 /** Text that a database and UTF-8 can hold: no NUL, no lone surrogate, no byte order mark, and plain line ends. */
@@ -34,14 +35,6 @@ export const unit = z.number(UNIT).min(0, UNIT).max(1, UNIT);
 const ID = "must be a memory's id, a whole number such as 12";
 export const id = z.int(ID).min(0, ID);
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
-
-/** Reads ISO 8601. Without a zone it is UTC. NaN for anything else, and for a day that its month lacks. */
-export function parseTime(text: string): number {
-  const [, day, clock = "00:00", zone = "Z"] = ISO_TIME.exec(text.trim()) ?? [];
-  if (!day || new Date(day).getUTCDate() !== Number(day.slice(8))) return Number.NaN;
-  return Date.parse(`${day}T${clock}${zone.length === 3 ? `${zone}:00` : zone.toUpperCase()}`);
-}
-
 const TIME = "must be an ISO 8601 time, such as 2026-05-08T13:56:00Z";
 export const time = z.string(TIME).transform(parseTime).pipe(z.number(TIME));
+export { parseTime };

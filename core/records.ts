@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { ROLES } from "./directory.ts";
 import { EDGE_KINDS } from "./edge.ts";
 import { content, label, paths, time, unit } from "./fields.ts";
 import { CATEGORIES, KINDS, ORIGINS, STATES, VISIBILITIES } from "./memory.ts";
 
-/** Whose memories a record joins. Absent, it is the importing user's; only the store's keeper may name another. */
+/** Whose memories a record joins: a user, or `team:NAME`. Absent, the importer's; only the keeper may name another. */
 const owned = { owner: label.nullish() };
 
 const memoryRecord = z.object({
@@ -63,7 +64,8 @@ const activityRecord = z.object({
 const agentRecord = z.object({
   type: z.literal("agent"),
   ...owned,
-  agent_id: label,
+  /** Null for a person's own key. */
+  agent_id: label.nullable(),
   /** SHA-256 of the key, in hex. */
   key_hash: z.string().regex(/^[0-9a-f]{64}$/),
   /** Visibilities, and the agents whose memories it may read. Naming none of a sort allows all of that sort. */
@@ -73,6 +75,9 @@ const agentRecord = z.object({
   created_at: time.nullish(),
   revoked_at: time.nullish(),
 });
+
+/** A member of the team that `owner` names. */
+const memberRecord = z.object({ type: z.literal("member"), ...owned, user_id: label, role: z.enum(ROLES) });
 
 /** What remains of a purged memory: enough to know it again, and none of its text. */
 const tombstoneRecord = z.object({
@@ -90,6 +95,7 @@ export const transferRecord = z.discriminatedUnion("type", [
   projectRecord,
   activityRecord,
   agentRecord,
+  memberRecord,
   tombstoneRecord,
 ]);
 
@@ -98,3 +104,4 @@ export type TransferRecord = z.input<typeof transferRecord>;
 export type MemoryRecord = z.input<typeof memoryRecord>;
 /** As checked: times are milliseconds. */
 export type CheckedRecord = z.output<typeof transferRecord>;
+export type RecordOf<Type extends string> = Extract<CheckedRecord, { type?: Type }>;

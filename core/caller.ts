@@ -1,0 +1,33 @@
+/** A folder's project, as the client resolved it. */
+export interface ProjectRef {
+  /** The name to give it if it is new. */
+  name: string;
+  /** Strongest first: `remote:…` or `commit:…`, then `path:…`. */
+  aliases: string[];
+  root?: string;
+}
+
+export type Channel = "shell" | "mcp" | "hook" | "http" | "ui";
+
+/** Who asks, and from where. It travels with each request, so no window decides for another. */
+export interface Caller {
+  channel: Channel;
+  /** Ignored when there is a key, which fixes the user. */
+  user: string;
+  api_key?: string;
+  /** A person is known to be behind this request: at a terminal, in the dashboard, or having just confirmed it. */
+  attended?: boolean;
+  /** Acts in this team's space instead of the user's own. */
+  team?: string;
+  project?: ProjectRef;
+  time_zone?: string;
+  /** The request's clock, for tests and simulations. */
+  now?: number;
+  /** A write is applied once for each id, and a retry gets the first reply. */
+  request_id?: string;
+  /** The same for all the requests of one client. */
+  client_id?: string;
+}
+
+/** The program itself, when it works across all spaces. */
+export const KEEPER: Caller = { channel: "shell", user: "keeper" };

@@ -1,0 +1,113 @@
+import { type Actor, authenticate } from "./access.ts";
+import type { Caller } from "./caller.ts";
+import { MemoryError } from "./errors.ts";
+import type { Embedder } from "./models.ts";
+import type { Context, InputOf, Operation, ResultOf } from "./operation.ts";
+import { type Operations, operations } from "./operations.ts";
+import type { Parts } from "./parts.ts";
+import { Space } from "./space/space.ts";
+import type { Stamp } from "./store.ts";
+import { validate } from "./validation.ts";
+
+/** What a loaded space costs however empty it is, counted in memories. */
+const SPACE_OVERHEAD = 200;
+
+/** Runs operations: checks the input, settles who is asking, and hands over their space. */
+export class Engine {
+  readonly parts: Parts;
+  /** In order of last use. */
+  readonly #spaces = new Map<string, Space>();
+  readonly #background = new Set<Promise<unknown>>();
+
+  constructor(parts: Parts) {
+    this.parts = { ...parts, embedder: matching(parts.embedder, parts.stamp) };
+  }
+
+  call<Name extends keyof Operations>(
+    name: Name,
+    input: InputOf<Operations[Name]>,
+    caller: Caller,
+  ): Promise<ResultOf<Operations[Name]>> {
+    return this.run(operations[name] as Operation, input, caller, {}) as Promise<ResultOf<Operations[Name]>>;
+  }
+
+  /** Runs any declared operation. `extra` joins its context, for those that need more than the engine has. */
+  async run<Result, Extra extends object>(
+    declared: Operation<Operation["input"], Result, Context & Extra>,
+    input: unknown,
+    caller: Caller,
+    extra: Extra,
+  ): Promise<Result> {
+    const checked = checkInput(declared, input);
+    const actor = await authenticate(caller, this.parts.directory);
+    return declared.run({ ...this.contextOf(actor, caller), ...extra }, checked);
+  }
+
+  contextOf(actor: Actor, caller: Caller): Context {
+    const { parts } = this;
+    const now = caller.now ?? parts.clock.now();
+    return {
+      engine: this,
+      parts,
+      caller,
+      actor,
+      space: this.space(actor.space),
+      now,
+      timeZone: caller.time_zone ?? "UTC",
+    };
+  }
+
+  space(name: string): Space {
+    const known = this.#spaces.get(name);
+    const space = known ?? new Space(name, this.parts);
+    this.#spaces.delete(name);
+    if (!known) this.#evict();
+    this.#spaces.set(name, space);
+    return space;
+  }
+
+  loadedSpaces(): Space[] {
+    return [...this.#spaces.values()];
+  }
+
+  /** Lets work go on after the reply. `settled` waits for it, and its failure becomes a notice. */
+  afterReply(action: string, work: Promise<unknown>): void {
+    const task = work
+      .catch((error: unknown) => this.parts.onFault(action, error))
+      .finally(() => this.#background.delete(task));
+    this.#background.add(task);
+  }
+
+  async settled(): Promise<void> {
+    while (this.#background.size > 0) await Promise.all(this.#background);
+  }
+
+  /** A request that still holds a dropped space is safe: to the store it is one more replica. */
+  #evict(): void {
+    let loaded = 0;
+    for (const space of this.#spaces.values()) loaded += space.size + SPACE_OVERHEAD;
+    for (const space of this.#spaces.values()) {
+      if (loaded <= this.parts.capacity) return;
+      loaded -= space.size + SPACE_OVERHEAD;
+      this.#spaces.delete(space.name);
+    }
+  }
+}
+
+function checkInput({ action, input: schema }: Pick<Operation, "action" | "input">, input: unknown): unknown {
+  try {
+    return validate(schema, input);
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+    throw new MemoryError(error.code, `Cannot ${action}: ${error.message}`);
+  }
+}
+
+/** Vectors of two models are never mixed, even when they are equally wide. */
+function matching(embedder: Embedder, stamp: Stamp): Embedder {
+  if (embedder.model === stamp.model) return embedder;
+  const message =
+    `This store was indexed with the model ${stamp.model}, but ${embedder.model} is in use. ` +
+    "Run `memory reindex` to move the store to it, or set MEMORY_MODEL_DIR as it was.";
+  return { ...stamp, embed: () => Promise.reject(new MemoryError("mismatch", message)) };
+}

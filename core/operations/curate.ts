@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { MemoryError } from "../errors.ts";
+import { id } from "../fields.ts";
+import { changeableMemory, visibleMemory } from "../guards.ts";
+import { isCurrent } from "../memory.ts";
+import { operation } from "../operation.ts";
+import { type MemoryView, viewOf } from "../view.ts";
+
+/** Brings back a faded, superseded or forgotten memory, and starts its decay afresh. */
+export const restore = operation({
+  action: "restore",
+  input: z.object({ id }),
+  run({ actor, caller, space, now }, asked): Promise<MemoryView> {
+    return space.write((draft) => {
+      const memory = changeableMemory(actor, draft.replica, asked.id);
+      if (memory.state === "active") return viewOf(memory, now);
+      const last_accessed_at = Math.max(now, memory.last_accessed_at);
+      return viewOf(
+        draft.edit(memory, { state: "active", superseded_by: null, valid_to: null, last_accessed_at }, now),
+        now,
+      );
+    }, caller.request_id);
+  },
+});
+
+/** A pinned memory never fades. Pinning a faded one brings it back into view. */
+export const pin = operation({
+  action: "pin",
+  input: z.object({ id, pinned: z.boolean().default(true) }),
+  run({ actor, caller, space, now }, { id, pinned }): Promise<MemoryView> {
+    return space.write((draft) => {
+      const memory = changeableMemory(actor, draft.replica, id);
+      const state = pinned && memory.state === "faded" ? "active" : memory.state;
+      return viewOf(memory.pinned === pinned ? memory : draft.edit(memory, { pinned, state }, now), now);
+    }, caller.request_id);
+  },
+});
+
+/** Makes memories standing rules. Each comes with the text that the person read, and all are refused if one has changed. */
+export const approve = operation({
+  action: "approve",
+  input: z.object({ rules: z.array(z.object({ id, content: z.string() })).min(1) }),
+  async run({ actor, caller, space, now }, { rules }): Promise<{ approved: number; memories: MemoryView[] }> {
+    if (!actor.mayApprove) {
+      throw new MemoryError(
+        "forbidden",
+        "Cannot approve: only a person can, and in a team only a maintainer. Run `memory review` on a terminal.",
+      );
+    }
+    return space.write((draft) => {
+      const read = rules.map(({ id, content }) => {
+        const memory = visibleMemory(actor, draft.replica, id);
+        if (memory.content === content && isCurrent(memory)) return memory;
+        const cause = isCurrent(memory) ? "its text is not the one that was shown" : `it is ${memory.state}`;
+        throw new MemoryError(
+          "conflict",
+          `Cannot approve memory ${id}: ${cause}. Read it again with \`memory show ${id}\`.`,
+        );
+      });
+      const approved = read.map((memory) => draft.edit(memory, { approved: true, kind: "rule", state: "active" }, now));
+      return { approved: approved.length, memories: approved.map((memory) => viewOf(memory, now)) };
+    }, caller.request_id);
+  },
+});

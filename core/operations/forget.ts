@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { comparable } from "../digest.ts";
+import { MemoryError } from "../errors.ts";
+import { id } from "../fields.ts";
+import { filter, select } from "../filter.ts";
+import { changeableMemory } from "../guards.ts";
+import type { Memory } from "../memory.ts";
+import { type Context, operation } from "../operation.ts";
+import { inScope, scopeOf } from "../projects.ts";
+import type { Replica } from "../space/replica.ts";
+import { type MemoryView, viewOf } from "../view.ts";
+import { erasing, purge } from "../write/purge.ts";
+
+const input = z.object({
+  ids: z.array(id).default([]),
+  filter: filter.default({}),
+  all_projects: z.boolean().default(false),
+  purge: z.boolean().default(false),
+  dry_run: z.boolean().default(false),
+});
+type Input = z.output<typeof input>;
+
+export interface Forgotten {
+  /** How many were forgotten, or would be. */
+  forgotten: number;
+  ids: number[];
+  /** The memories themselves, unless they were purged. */
+  memories: MemoryView[];
+  dry_run: boolean;
+  purged: boolean;
+  /** After a purge: other memories that hold the same text, now or in their history. */
+  also_in?: number[];
+  /** After a purge: places that may still hold a copy. */
+  not_cleared?: string[];
+}
+
+/** Takes memories out of recall, where they can be restored. A purge destroys them instead. */
+export const forget = operation({
+  action: "forget",
+  input,
+  async run(context, asked): Promise<Forgotten> {
+    const { actor, caller, space, now } = context;
+    const reply = (memories: readonly Memory[]): Forgotten => ({
+      forgotten: memories.length,
+      ids: memories.map((memory) => memory.id),
+      memories: asked.purge && !asked.dry_run ? [] : memories.map((memory) => viewOf(memory, now)),
+      dry_run: asked.dry_run,
+      purged: asked.purge && !asked.dry_run,
+    });
+    if (asked.purge && actor.isAgent) {
+      throw new MemoryError(
+        "forbidden",
+        "Cannot purge as an agent. Forget the memory, or ask a person to run `memory forget --purge`.",
+      );
+    }
+    if (!asked.purge && !asked.dry_run) {
+      return space.write((draft) => {
+        const hide = (memory: Memory): Memory =>
+          memory.state === "forgotten" ? memory : draft.edit(memory, { state: "forgotten" }, now);
+        return reply(chosen(context, draft.replica, asked).map(hide));
+      }, caller.request_id);
+    }
+
+    const memories = chosen(context, await space.read(), asked);
+    if (!asked.purge) return reply(memories);
+    const also_in = await holdersOf(context, memories);
+    if (asked.dry_run || memories.length === 0) return { ...reply(memories), also_in };
+    const not_cleared = await erasing(context, () => space.write((draft) => purge(context, draft, memories)));
+    return { ...reply(memories), also_in, not_cleared };
+  },
+});
+
+/** Named ids, or what a filter picks from the memories that a listing would cover. */
+function chosen(context: Context, replica: Replica, asked: Input): Memory[] {
+  const { actor, caller } = context;
+  const isFiltered = Object.values(asked.filter).some((value) => value !== undefined);
+  if (isFiltered === asked.ids.length > 0) {
+    throw new MemoryError("invalid", "Cannot forget: give either ids or a filter, such as `12 13` or `--match TEXT`.");
+  }
+  if (!isFiltered) return [...new Set(asked.ids)].map((id) => changeableMemory(actor, replica, id));
+  const scope = scopeOf(replica.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller.project);
+  return select(context, replica, asked.filter).filter(
+    (memory) => inScope(scope, memory) && actor.mayChange(memory) && (asked.purge || memory.state !== "forgotten"),
+  );
+}
+
+/** Searching every memory for every purged text is quadratic, so a bulk purge is checked for this many. */
+const SEARCHED_TEXTS = 200;
+
+async function holdersOf(context: Context, purged: readonly Memory[]): Promise<number[]> {
+  const { parts, space } = context;
+  const texts = purged.slice(0, SEARCHED_TEXTS).map((memory) => comparable(memory.content));
+  const holds = ({ content }: { content: string }): boolean => {
+    const text = comparable(content);
+    return texts.some((wanted) => text.includes(wanted));
+  };
+  const gone = new Set(purged.map((memory) => memory.id));
+  const others = select(context, await space.read(), {}).filter((memory) => !gone.has(memory.id));
+  const history = await parts.store.history(
+    space.name,
+    others.map((memory) => memory.id),
+  );
+  return others.filter((memory) => holds(memory) || history.get(memory.id)?.some(holds)).map((memory) => memory.id);
+}

@@ -1,0 +1,153 @@
+import { z } from "zod";
+import { readDate } from "../dates.ts";
+import { query } from "../fields.ts";
+import { LIMITS } from "../limits.ts";
+import { isCurrent, KINDS, type Memory } from "../memory.ts";
+import { type Context, operation } from "../operation.ts";
+import { inScope, projectChoice, type Scope, scopeOf } from "../projects.ts";
+import { type Hit, type Ranking, SIGNALS } from "../recall/hit.ts";
+import { type Packed, pack } from "../recall/pack.ts";
+import { rank } from "../recall/rank.ts";
+import { reinforceRecalled } from "../reinforcement.ts";
+import type { Replica } from "../space/replica.ts";
+import { type MemoryView, rounded, viewOf } from "../view.ts";
+import { textAt } from "../write/history.ts";
+import { relativePath } from "../write/prepare.ts";
+
+const K = `must be a whole number from 1 to the limit of ${LIMITS.results}`;
+
+export const recallInput = z.object({
+  query,
+  k: z.int(K).min(1, K).max(LIMITS.results, K).default(5),
+  /** In tokens. */
+  budget: z.int("must be a whole number of tokens").min(1).optional(),
+  project: projectChoice.optional(),
+  all_projects: z.boolean().default(false),
+  as_of: z.string().optional(),
+  /** Changes nothing: no reinforcement, and the day does not count as one of use. */
+  peek: z.boolean().default(false),
+  fast: z.boolean().default(false),
+  kind: z.enum(KINDS).optional(),
+  ranking: z.enum(["default", "classic"]).default("default"),
+  explain: z.boolean().default(false),
+  current_path: z.string().optional(),
+  /** Nobody asked: faded memories stay out, and the relevance floor is stricter. */
+  automatic: z.boolean().default(false),
+  /** Signals to turn off, for measuring what each buys. */
+  without: z.array(z.enum(SIGNALS)).optional(),
+});
+export type RecallInput = z.output<typeof recallInput>;
+
+export interface Recalled extends MemoryView {
+  score: number;
+  similarity: number;
+  bm25: number;
+  via_graph: boolean;
+  /** `content` is only the matching part of a memory too long for the budget. */
+  clipped?: true;
+  signals?: Hit["signals"];
+}
+
+export interface Recollection {
+  memories: Recalled[];
+  /** How many results did not fit the budget. */
+  omitted: number;
+  /** What this recall had to do without, if anything. */
+  partial?: string[];
+  /** When nothing was found: other projects that have a match. */
+  elsewhere?: string[];
+}
+
+/** Every step of one recall, so that `why` can tell where a memory was lost. */
+export interface Search extends Ranking, Packed {
+  replica: Replica;
+  scope: Scope;
+  asOf: number | undefined;
+  visible(memory: Memory): boolean;
+}
+
+/** Ranks and packs, and changes nothing. `allowed` narrows what is searched. */
+export async function search(
+  context: Context,
+  asked: RecallInput,
+  allowed?: (memory: Memory) => boolean,
+): Promise<Search> {
+  const { actor, caller, parts, space, now, timeZone } = context;
+  const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
+  const replica = await space.read();
+  const scope = scopeOf(replica.catalog, asked, caller.project);
+  const visible = (memory: Memory): boolean =>
+    (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
+    inScope(scope, memory) &&
+    actor.sees(memory) &&
+    (asked.kind === undefined || memory.kind === asked.kind) &&
+    (allowed === undefined || allowed(memory));
+
+  const { query, k, fast, ranking, automatic, without } = asked;
+  const currentPath = asked.current_path && relativePath(asked.current_path, caller.project?.root);
+  const ranked = await rank(
+    { index: replica.index, graph: replica.graph, embedder: parts.embedder, reranker: parts.reranker },
+    { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic, without },
+  );
+  const best = ranked.hits.filter((hit) => hit.dropped === null).slice(0, k);
+  const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);
+  return { ...ranked, ...pack(worded, asked.budget), replica, scope, asOf, visible };
+}
+
+/** The reply to a search. Unless it is a peek or a look into the past, what matched is reinforced. */
+export function deliver(context: Context, asked: RecallInput, found: Search): Recollection {
+  const { kept, omitted, degraded, replica, scope, asOf, visible } = found;
+  if (!asked.peek && asOf === undefined) {
+    const matches = kept.filter((hit) => hit.match || hit.memory.state === "faded").map((hit) => hit.memory);
+    reinforceRecalled(context, replica, { matches, project: scope === "all" ? null : scope.project, visible });
+  }
+  const memories = kept.map(
+    (hit): Recalled => ({
+      ...viewOf(hit.memory, context.now),
+      score: rounded(hit.score),
+      similarity: rounded(hit.similarity),
+      bm25: rounded(hit.bm25),
+      via_graph: hit.via_graph,
+      ...(hit.excerpt !== undefined && {
+        content: `${hit.excerpt} [clipped: part of memory ${hit.memory.id}]`,
+        clipped: true,
+      }),
+      ...(asked.explain && { signals: hit.signals }),
+    }),
+  );
+  return { memories, omitted, ...(degraded.length > 0 && { partial: degraded }) };
+}
+
+export const recall = operation({
+  action: "recall",
+  input: recallInput,
+  async run(context, asked): Promise<Recollection> {
+    const found = await search(context, asked);
+    const reply = deliver(context, asked, found);
+    if (found.kept.length + found.omitted > 0 || context.caller.channel !== "shell") return reply;
+    const elsewhere = await otherProjects(context, asked, found);
+    return elsewhere.length > 0 ? { ...reply, elsewhere } : reply;
+  },
+});
+
+function heldAt(memory: Memory, time: number): boolean {
+  return (
+    memory.state !== "forgotten" && memory.created_at <= time && (memory.valid_to === null || memory.valid_to > time)
+  );
+}
+
+async function asWordedAt({ parts, space }: Context, hits: Hit[], time: number): Promise<Hit[]> {
+  const edited = hits.filter((hit) => hit.memory.updated_at > time).map((hit) => hit.memory.id);
+  const history = await parts.store.history(space.name, edited);
+  return hits.map((hit) => {
+    const content = textAt(hit.memory, history.get(hit.memory.id) ?? [], time);
+    return content === hit.memory.content ? hit : { ...hit, memory: { ...hit.memory, content, approved: false } };
+  });
+}
+
+async function otherProjects(context: Context, asked: RecallInput, { scope, replica }: Search): Promise<string[]> {
+  if (scope === "all" || replica.catalog.projects.size <= (scope.project === null ? 0 : 1)) return [];
+  const everywhere = { ...asked, project: undefined, all_projects: true, fast: true, budget: undefined };
+  const { kept } = await search(context, everywhere, (memory) => !inScope(scope, memory));
+  return [...new Set(kept.flatMap((hit) => hit.memory.project ?? []))];
+}

@@ -1,0 +1,144 @@
+import { z } from "zod";
+import { dayOf, readDate } from "../dates.ts";
+import { content, id, label, paths, unit } from "../fields.ts";
+import { changeableMemory, requireWrite } from "../guards.ts";
+import { guessCategory } from "../language/category.ts";
+import { CATEGORIES, KINDS, type Memory, type Origin, VISIBILITIES } from "../memory.ts";
+import { type Context, operation } from "../operation.ts";
+import { ensureProject, projectChoice } from "../projects.ts";
+import { reinforce } from "../reinforcement.ts";
+import { passagesOf } from "../search/passages.ts";
+import type { Draft } from "../space/draft.ts";
+import { type MemoryView, viewOf } from "../view.ts";
+import { compare } from "../write/compare.ts";
+import { prepareText, relativePath } from "../write/prepare.ts";
+import { relink } from "../write/relink.ts";
+
+const input = z.object({
+  content,
+  importance: unit.optional(),
+  category: z.enum(CATEGORIES).optional(),
+  kind: z.enum(KINDS).default("note"),
+  project: projectChoice.optional(),
+  global: z.boolean().default(false),
+  context_paths: paths.default([]),
+  visibility: z.enum(VISIBILITIES).default("shared"),
+  pinned: z.boolean().default(false),
+  /** When it was said, if not now. */
+  at: z.string().optional(),
+  supersedes: id.optional(),
+  thread: label.optional(),
+  speaker: label.optional(),
+});
+type Input = z.output<typeof input>;
+
+/** The reply to a write: the memory as it now stands, and what happened. */
+export interface Written extends MemoryView {
+  action: "new" | "reinforce" | "replace" | "update";
+  /** Memories that may contradict it. Update, supersede or forget whichever is wrong. */
+  conflicts: MemoryView[];
+  /** Memories that it superseded. */
+  replaced: MemoryView[];
+  /** The kinds of secret that were taken out of the text. */
+  scrubbed: string[];
+}
+
+export const remember = operation({
+  action: "remember",
+  input,
+  async run(context, asked): Promise<Written> {
+    const { actor, caller, parts, space, now, timeZone } = context;
+    requireWrite(actor, asked.visibility);
+    const { text, found } = prepareText(asked.content, asked.kind);
+    const created_at = asked.at === undefined ? now : readDate(asked.at, timeZone, "start");
+    const embedding = parts.embedder.embed(
+      passagesOf({ content: text, kind: asked.kind, speaker: asked.speaker ?? null }),
+    );
+    const fields = fieldsOf(context, { ...asked, content: text }, created_at);
+    const vectors = await embedding;
+
+    return space.write((draft): Written => {
+      const named = asked.supersedes === undefined ? [] : [changeableMemory(actor, draft.replica, asked.supersedes)];
+      const choice = asked.global ? undefined : (asked.project ?? caller.project);
+      const incoming = { ...fields, project: choice === undefined ? null : ensureProject(draft, choice) };
+      draft.usedOn(dayOf(now, timeZone), incoming.project);
+
+      const { same, successor, ...known } = compare(draft.replica, actor, incoming, vectors);
+      const ended = successor && {
+        state: "superseded" as const,
+        superseded_by: successor.id,
+        valid_to: successor.created_at,
+      };
+      const memory = same
+        ? restate(context, draft, same, asked, incoming)
+        : draft.add({ ...incoming, ...ended }, vectors);
+      const outdated = [...named, ...known.outdated.filter(({ id }) => id !== asked.supersedes)];
+      const conflicts = known.conflicts.filter(({ id }) => id !== asked.supersedes);
+      const replaced = outdated
+        .filter(({ id }) => id !== memory.id)
+        .map((old) => draft.edit(old, { state: "superseded", superseded_by: memory.id, valid_to: created_at }, now));
+      if (!same) relink(draft, memory, vectors, conflicts);
+
+      return {
+        ...viewOf(memory, now),
+        action: replaced.length > 0 ? "replace" : same ? "reinforce" : "new",
+        conflicts: conflicts.map((other) => viewOf(other, now)),
+        replaced: replaced.map((old) => viewOf(old, now)),
+        scrubbed: found,
+      };
+    }, caller.request_id);
+  },
+});
+
+export function originOf({ actor, caller }: Context): Origin {
+  return !actor.isAgent && (caller.attended || !actor.keeper) ? "person" : "agent";
+}
+
+function fieldsOf(context: Context, asked: Input, created_at: number): Omit<Memory, "id" | "space" | "project"> {
+  const { actor, caller, now } = context;
+  const root = typeof asked.project === "object" ? asked.project.root : caller.project?.root;
+  return {
+    uid: crypto.randomUUID(),
+    content: asked.content,
+    kind: asked.kind,
+    category: asked.category ?? guessCategory(asked.content),
+    importance: asked.importance ?? 0.5,
+    user_id: actor.user,
+    agent_id: actor.agent,
+    visibility: asked.visibility,
+    context_paths: asked.context_paths.map((path) => relativePath(path, root)),
+    origin: originOf(context),
+    approved: asked.kind === "rule" && actor.mayApprove,
+    thread: asked.thread ?? null,
+    speaker: asked.speaker ?? null,
+    ref: null,
+    created_at,
+    updated_at: now,
+    valid_to: null,
+    last_accessed_at: now,
+    recall_count: 0,
+    pinned: asked.pinned,
+    state: "active",
+    superseded_by: null,
+  };
+}
+
+/** Reinforces a memory that was said again, and takes whatever the repeat adds: weight, a pin, paths, an approval. */
+function restate(
+  { actor, now }: Context,
+  draft: Draft,
+  same: Memory,
+  asked: Input,
+  incoming: Omit<Memory, "id" | "space">,
+): Memory {
+  const memory = reinforce(draft, same, now);
+  const added: Partial<Memory> = {
+    importance: Math.max(memory.importance, asked.importance ?? 0),
+    category: asked.category ?? memory.category,
+    pinned: memory.pinned || asked.pinned,
+    context_paths: [...new Set([...memory.context_paths, ...incoming.context_paths])],
+    approved: memory.approved || (incoming.approved && incoming.content === memory.content),
+  };
+  const adds = JSON.stringify({ ...memory, ...added }) !== JSON.stringify(memory);
+  return adds && actor.mayChange(memory) ? draft.edit(memory, added, now) : memory;
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { EdgeKind } from "../edge.ts";
+import { id } from "../fields.ts";
+import { visibleMemory } from "../guards.ts";
+import { isCurrent, type Memory } from "../memory.ts";
+import { operation } from "../operation.ts";
+import { type MemoryView, type RevisionView, viewOf, viewOfRevision } from "../view.ts";
+
+export interface Shown extends MemoryView {
+  /** Its earlier texts, and those of the memories that it superseded (which have an `id`), oldest first. */
+  history: (RevisionView & { id?: number })[];
+  links: (MemoryView & { link: EdgeKind; weight: number })[];
+}
+
+export const show = operation({
+  action: "show",
+  input: z.object({ id, links: z.int().min(0).max(200).default(10) }),
+  async run({ actor, parts, space, now }, asked): Promise<Shown> {
+    const replica = await space.read();
+    const memory = visibleMemory(actor, replica, asked.id);
+    const revisions = (await parts.store.history(space.name, [memory.id])).get(memory.id) ?? [];
+    const superseded = [...replica.index.all()].filter((other) => other.superseded_by !== null && actor.sees(other));
+    const earlier = predecessors(memory, superseded).map(({ id, content, created_at, valid_to }) => ({
+      id,
+      ...viewOfRevision({ content, written_at: created_at, replaced_at: valid_to ?? memory.created_at }),
+    }));
+
+    const edges = (await parts.store.edgesAt(space.name, [memory.id])).sort((a, b) => b.weight - a.weight);
+    const links = new Map<number, Shown["links"][number]>();
+    for (const { source, target, kind, weight } of edges) {
+      const other = replica.index.get(source === memory.id ? target : source);
+      if (links.size >= asked.links) break;
+      if (!other || links.has(other.id) || !isCurrent(other) || !actor.sees(other)) continue;
+      links.set(other.id, { ...viewOf(other, now), link: kind, weight });
+    }
+    return {
+      ...viewOf(memory, now),
+      history: [...earlier, ...revisions.map(viewOfRevision)],
+      links: [...links.values()],
+    };
+  },
+});
+
+/** What a memory superseded, and what those did in turn. */
+function predecessors(memory: Memory, superseded: readonly Memory[]): Memory[] {
+  const bySuccessor = Map.groupBy(superseded, (other) => other.superseded_by);
+  const chain = new Set([memory]);
+  for (const { id } of chain) for (const other of bySuccessor.get(id) ?? []) chain.add(other);
+  return [...chain].slice(1).sort((a, b) => a.created_at - b.created_at || a.id - b.id);
+}

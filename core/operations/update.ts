@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { dayOf } from "../dates.ts";
+import { MemoryError } from "../errors.ts";
+import { content, id, unit } from "../fields.ts";
+import { changeableMemory } from "../guards.ts";
+import { CATEGORIES, isCurrent, type Memory } from "../memory.ts";
+import { operation } from "../operation.ts";
+import { reinforce } from "../reinforcement.ts";
+import { passagesOf } from "../search/passages.ts";
+import { viewOf } from "../view.ts";
+import { compare } from "../write/compare.ts";
+import { retire } from "../write/history.ts";
+import { prepareText } from "../write/prepare.ts";
+import { relink } from "../write/relink.ts";
+import { originOf, type Written } from "./remember.ts";
+
+/** Changes a memory in place. Its id stays, its old text goes to history, and an approval of that text lapses. */
+export const update = operation({
+  action: "update",
+  input: z.object({ id, content, importance: unit.optional(), category: z.enum(CATEGORIES).optional() }),
+  async run(context, asked): Promise<Written> {
+    const { actor, caller, parts, space, now, timeZone } = context;
+    const seen = changeableMemory(actor, await space.read(), asked.id);
+    const { text, found } = prepareText(asked.content, seen.kind);
+    const vectors = await parts.embedder.embed(passagesOf({ ...seen, content: text }));
+
+    return space.write(async (draft): Promise<Written> => {
+      const old = changeableMemory(actor, draft.replica, asked.id);
+      refuseLoss(old, text);
+      const history = (await parts.store.history(space.name, [old.id])).get(old.id) ?? [];
+      const known = compare(draft.replica, actor, { ...old, content: text, created_at: now }, vectors);
+      const conflicts = [...known.outdated, ...known.conflicts].filter((other) => other.id !== old.id);
+
+      const weights = { importance: asked.importance ?? old.importance, category: asked.category ?? old.category };
+      let memory = reinforce(draft, old, now);
+      if (text === old.content) {
+        memory = draft.edit(memory, weights, now);
+      } else {
+        memory = draft.edit(
+          memory,
+          { ...weights, content: text, origin: originOf(context), approved: false },
+          now,
+          vectors,
+        );
+        draft.setHistory(old.id, [...history, retire(old, history, memory.updated_at)]);
+        relink(draft, memory, vectors, conflicts);
+      }
+      draft.usedOn(dayOf(now, timeZone), memory.project);
+      return {
+        ...viewOf(memory, now),
+        action: "update",
+        conflicts: conflicts.map((other) => viewOf(other, now)),
+        replaced: [],
+        scrubbed: found,
+      };
+    }, caller.request_id);
+  },
+});
+
+/** Refuses an update that nobody would see, or that saves a clipped preview over the whole text. */
+function refuseLoss(old: Memory, text: string): void {
+  if (!isCurrent(old)) {
+    const wayOut =
+      old.superseded_by === null ? "Restore it first" : `Update memory ${old.superseded_by}, or restore this one`;
+    throw new MemoryError("refused", `Cannot update memory ${old.id}: it is ${old.state}. ${wayOut}.`);
+  }
+  if (CLIPPED.test(text) && !CLIPPED.test(old.content)) {
+    throw new MemoryError(
+      "refused",
+      `Cannot update memory ${old.id}: the new text is a clipped preview. Get the whole text and edit that.`,
+    );
+  }
+}
+
+const CLIPPED = /\[clipped[^\]]{0,100}\]/;

@@ -1,0 +1,41 @@
+import type { Directory } from "./directory.ts";
+import type { Graph } from "./edge.ts";
+import type { Embedder, Reranker } from "./models.ts";
+import type { Scanner } from "./search/scanner.ts";
+import type { Stamp, Store } from "./store.ts";
+
+export interface Clock {
+  now(): number;
+}
+
+/** Keeps a space's search index between runs. What it returns is of this store, model and program, or nothing. */
+export interface IndexCache {
+  read(space: string): { position: number; bytes: Uint8Array } | undefined;
+  write(space: string, position: number, bytes: Uint8Array): void;
+}
+
+/** Clears what purged text left behind in files, which the engine knows nothing of. */
+export interface Eraser {
+  /** Runs `purge`, then erases. Returns the places that may still hold a copy. */
+  around(purge: () => Promise<void>): Promise<string[]>;
+}
+
+/** All that the engine is handed. */
+export interface Parts {
+  store: Store;
+  directory: Directory;
+  /** The model of the stored vectors. Nothing is embedded while the embedder is another. */
+  stamp: Stamp;
+  embedder: Embedder;
+  reranker: Reranker;
+  clock: Clock;
+  createScanner(width: number): Scanner;
+  createGraph(space: string): Graph;
+  cache?: IndexCache;
+  eraser?: Eraser;
+  /** The most memories to keep loaded. Past it, the spaces used longest ago are dropped. */
+  capacity: number;
+  onCommit?(space: string): void;
+  /** A fault in work that no caller waits for. */
+  onFault(action: string, error: unknown): void;
+}

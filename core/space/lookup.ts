@@ -1,0 +1,67 @@
+import { comparable } from "../digest.ts";
+import type { Memory } from "../memory.ts";
+
+type Referred = Pick<Memory, "project" | "thread" | "ref">;
+
+/** Finds a space's memories by what identifies them besides their id. */
+export class Lookup {
+  readonly #get: (id: number) => Memory | undefined;
+  readonly #byUid = new Map<string, number>();
+  readonly #byRef = new Map<string, number>();
+  /** Keyed by a hash, so that the texts are not held twice. */
+  readonly #byText = new Map<number, number[]>();
+
+  constructor(memories: Iterable<Memory>, get: (id: number) => Memory | undefined) {
+    this.#get = get;
+    for (const memory of memories) this.replace(undefined, memory);
+  }
+
+  replace(before: Memory | undefined, after: Memory | undefined): void {
+    if (before) {
+      this.#byUid.delete(before.uid);
+      if (before.ref !== null) this.#byRef.delete(refKey(before));
+    }
+    if (after) {
+      this.#byUid.set(after.uid, after.id);
+      if (after.ref !== null) this.#byRef.set(refKey(after), after.id);
+    }
+    if (!after || after.content === before?.content) return;
+    const hash = hashOf(comparable(after.content));
+    const ids = this.#byText.get(hash);
+    if (ids) ids.push(after.id);
+    else this.#byText.set(hash, [after.id]);
+  }
+
+  byUid(uid: string): Memory | undefined {
+    return this.#find(this.#byUid.get(uid));
+  }
+
+  byRef(referred: Referred): Memory | undefined {
+    return this.#find(this.#byRef.get(refKey(referred)));
+  }
+
+  /** A memory with this text, up to case and spacing, that passes `accept`. */
+  byText(content: string, accept: (memory: Memory) => boolean): Memory | undefined {
+    const text = comparable(content);
+    for (const id of this.#byText.get(hashOf(text)) ?? []) {
+      const memory = this.#get(id);
+      if (memory && accept(memory) && comparable(memory.content) === text) return memory;
+    }
+    return undefined;
+  }
+
+  #find(id: number | undefined): Memory | undefined {
+    return id === undefined ? undefined : this.#get(id);
+  }
+}
+
+export function refKey({ project, thread, ref }: Referred): string {
+  return `${project ?? ""}\0${thread ?? ""}\0${ref}`;
+}
+
+/** FNV-1a. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash;
+}

@@ -1,0 +1,113 @@
+import type { Graph } from "../edge.ts";
+import type { Memory } from "../memory.ts";
+import type { Parts } from "../parts.ts";
+import { giveWay, pagesOf } from "../queue.ts";
+import { SearchIndex } from "../search/search-index.ts";
+import type { Catalog, Head, Touched } from "../store.ts";
+import { Lookup } from "./lookup.ts";
+
+const PAGE = 1000;
+
+/** This process's copy of one space, as of a position in its change log. */
+export class Replica {
+  readonly name: string;
+  readonly index: SearchIndex;
+  readonly graph: Graph;
+  catalog: Catalog;
+  position: number;
+  /** How many rows were read or written since the index was last cached. */
+  uncached = 0;
+  readonly #parts: Parts;
+  #lookup: Lookup | undefined;
+
+  private constructor(name: string, parts: Parts, index: SearchIndex, catalog: Catalog, position: number) {
+    this.name = name;
+    this.#parts = parts;
+    this.index = index;
+    this.graph = parts.createGraph(name);
+    this.catalog = catalog;
+    this.position = position;
+  }
+
+  /** From the cached index and the log after it where that can be done, else from every row. */
+  static async load(name: string, head: Head, parts: Parts): Promise<Replica> {
+    const { store, stamp, createScanner } = parts;
+    const catalog = await store.catalog(name);
+    const cached = cachedIndex(name, parts);
+    if (cached) {
+      const replica = new Replica(name, parts, cached.index, catalog, cached.position);
+      if (await replica.catchUp(head)) return replica;
+    }
+    const replica = new Replica(name, parts, new SearchIndex(createScanner(stamp.width)), catalog, head.position);
+    const ids = await store.ids(name);
+    await replica.#read({ memories: ids, embedded: ids });
+    return replica;
+  }
+
+  /** Built on first use, as only writes need it. */
+  get lookup(): Lookup {
+    this.#lookup ??= new Lookup(this.index.all(), (id) => this.index.get(id));
+    return this.#lookup;
+  }
+
+  /** Applies what others committed. False if the log does not lead from here to `head`: load afresh. */
+  async catchUp(head: Head): Promise<boolean> {
+    if (head.position === this.position) return true;
+    const { store } = this.#parts;
+    const touched = await store.touched(this.name, this.position, head.position);
+    if (!touched) return false;
+    await this.#read(touched);
+    if (touched.catalog) this.catalog = await store.catalog(this.name);
+    if (touched.relinked.length > 0) {
+      this.graph.relinked(touched.relinked, await store.edgesFrom(this.name, touched.relinked));
+    }
+    this.position = head.position;
+    return true;
+  }
+
+  put(memory: Memory, vectors?: Float32Array[]): void {
+    this.#lookup?.replace(this.index.get(memory.id), memory);
+    this.index.put(memory, vectors);
+    this.uncached++;
+  }
+
+  remove(id: number): void {
+    const memory = this.index.get(id);
+    if (!memory) return;
+    this.#lookup?.replace(memory, undefined);
+    this.index.remove(id);
+    this.uncached++;
+  }
+
+  async #read({ memories, embedded }: Pick<Touched, "memories" | "embedded">): Promise<void> {
+    const { store, stamp } = this.#parts;
+    const hasNewVectors = new Set(embedded);
+    for (const ids of pagesOf(memories, PAGE)) {
+      const rows = new Map((await store.memories(this.name, ids)).map((memory) => [memory.id, memory]));
+      const wanted = ids.filter((id) => hasNewVectors.has(id));
+      const vectors = await store.vectors(this.name, wanted, stamp.model);
+      for (const id of ids) {
+        const memory = rows.get(id);
+        const passages = vectors.get(id);
+        if (memory && (passages || this.index.get(id))) this.put(memory, passages);
+        else this.remove(id);
+      }
+      if (ids.length === PAGE) await giveWay();
+    }
+  }
+}
+
+function cachedIndex(
+  name: string,
+  { cache, createScanner, stamp }: Parts,
+): { index: SearchIndex; position: number } | undefined {
+  const cached = cache?.read(name);
+  try {
+    return (
+      cached && { index: SearchIndex.restore(createScanner(stamp.width), cached.bytes), position: cached.position }
+    );
+  } catch {
+    // The file is of another layout, and the rows can always be read instead.
+    return undefined;
+  }
+}

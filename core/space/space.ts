@@ -1,0 +1,89 @@
+import type { Parts } from "../parts.ts";
+import { Queue } from "../queue.ts";
+import type { Head } from "../store.ts";
+import { Draft } from "./draft.ts";
+import { Replica } from "./replica.ts";
+
+/** Fewer changed rows than this are read from the log faster than the whole index is written out. */
+const WORTH_CACHING = 500;
+
+/** One user's or team's memories: reads that are up to date, and writes that are applied once, one at a time. */
+export class Space {
+  readonly name: string;
+  /** Keeps the batches of an import in order while they are embedded side by side. */
+  readonly imports = new Queue();
+  readonly #parts: Parts;
+  readonly #queue = new Queue();
+  #replica: Replica | undefined;
+
+  constructor(name: string, parts: Parts) {
+    this.name = name;
+    this.#parts = parts;
+  }
+
+  /** How many memories are loaded. */
+  get size(): number {
+    return this.#replica?.index.size ?? 0;
+  }
+
+  /** The space with every commit so far, whichever process made it. */
+  read(): Promise<Replica> {
+    return this.#queue.run(async () => this.#caughtUp(await this.#parts.store.head(this.name)));
+  }
+
+  /** Locks the space, catches up, lets `decide` draft a commit, and resolves once that is on disk. */
+  write<T>(decide: (draft: Draft) => T | Promise<T>, requestId?: string): Promise<T> {
+    const { store, stamp } = this.#parts;
+    return this.#queue.run(async () => {
+      let draft = undefined as Draft | undefined;
+      try {
+        const result = await store.exclusively(this.name, async (head) => {
+          const first = requestId === undefined ? undefined : await store.receipt(this.name, requestId);
+          if (first) return first.reply as T;
+          draft = new Draft(await this.#caughtUp(head), head);
+          const reply = await decide(draft);
+          if (draft.isEmpty) return reply;
+          const receipt = requestId === undefined ? undefined : { requestId, reply };
+          await store.commit(this.name, { changes: draft.changes, head: draft.head, model: stamp.model, receipt });
+          return reply;
+        });
+        if (draft && !draft.isEmpty) this.#committed(draft);
+        return result;
+      } catch (error) {
+        // The replica already shows changes that the store may not have.
+        if (draft && !draft.isEmpty) this.#replica = undefined;
+        throw error;
+      }
+    });
+  }
+
+  /** Saves the index for the next start, if enough has changed. */
+  cacheIndex(): Promise<void> {
+    return this.#queue.run(() => {
+      const replica = this.#replica;
+      if (!replica || replica.uncached < WORTH_CACHING) return;
+      this.#parts.cache?.write(this.name, replica.position, replica.index.serialize());
+      replica.uncached = 0;
+    });
+  }
+
+  /** Drops the replica, with all that its index still holds of removed memories. */
+  unload(): Promise<void> {
+    return this.#queue.run(() => {
+      this.#replica = undefined;
+    });
+  }
+
+  async #caughtUp(head: Head): Promise<Replica> {
+    if (!this.#replica || !(await this.#replica.catchUp(head))) {
+      this.#replica = await Replica.load(this.name, head, this.#parts);
+    }
+    return this.#replica;
+  }
+
+  #committed({ replica, head, changes }: Draft): void {
+    replica.position = head.position;
+    if (changes.edges.size > 0) replica.graph.relinked([...changes.edges.keys()], [...changes.edges.values()].flat());
+    this.#parts.onCommit?.(this.name);
+  }
+}

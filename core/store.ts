@@ -1,0 +1,101 @@
+import type { Edge } from "./edge.ts";
+import type { Memory, Revision } from "./memory.ts";
+
+export interface Project {
+  readonly name: string;
+  /** `remote:…`, `commit:…` or `path:…`: what a folder is recognised by. */
+  readonly aliases: readonly string[];
+}
+
+/** What remains of a purged memory. */
+export interface Tombstone {
+  readonly uid: string;
+  readonly digests: readonly string[];
+  readonly purged_at: number;
+}
+
+/** The small tables of a space, which are held whole. */
+export interface Catalog {
+  projects: Map<string, Project>;
+  /** The days (YYYY-MM-DD, in order) on which each project was used. `WHOLE_SPACE` stands for any. */
+  activity: Map<string, readonly string[]>;
+  tombstones: Map<string, Tombstone>;
+}
+
+export const WHOLE_SPACE = "";
+
+/** Where a space's change log ends. */
+export interface Head {
+  position: number;
+  nextId: number;
+}
+
+/** What the commits in a stretch of the change log touched. */
+export interface Touched {
+  /** Added, changed or removed. */
+  memories: number[];
+  /** Those of them with new vectors. */
+  embedded: number[];
+  /** Those whose edges were replaced. */
+  relinked: number[];
+  catalog: boolean;
+  /** A project went away, which no record of a snapshot can say. */
+  reshaped: boolean;
+}
+
+/** One commit. A null value deletes its key. */
+export interface Changes {
+  memories: Map<number, Memory>;
+  /** Ids that did not exist before, so nothing of theirs needs replacing. */
+  added: Set<number>;
+  /** Memories of which only the last access and the recall count changed. */
+  usage: Map<number, Memory>;
+  vectors: Map<number, readonly Float32Array[]>;
+  history: Map<number, readonly Revision[]>;
+  edges: Map<number, readonly Edge[]>;
+  removed: Set<number>;
+  projects: Map<string, Project | null>;
+  activity: Map<string, readonly string[] | null>;
+  tombstones: Map<string, Tombstone>;
+  marks: Map<string, unknown>;
+}
+
+/** Lets a retried request get its first reply. */
+export interface Receipt {
+  requestId: string;
+  reply: unknown;
+}
+
+/** The model that the stored vectors came from. */
+export interface Stamp {
+  model: string;
+  width: number;
+}
+
+/** The truth. Everything else is derived from it. Reads made inside `exclusively` join its transaction. */
+export interface Store {
+  /** Runs `work` in a transaction that holds the space's lock. Resolves once the commit is on disk. */
+  exclusively<T>(space: string, work: (head: Head) => Promise<T>): Promise<T>;
+  /** Only inside `exclusively`. `head` is the head after this commit. */
+  commit(space: string, commit: { changes: Changes; head: Head; model: string; receipt?: Receipt }): Promise<void>;
+  receipt(space: string, requestId: string): Promise<Receipt | undefined>;
+
+  spaces(): Promise<string[]>;
+  head(space: string): Promise<Head>;
+  /** What changed after `from`, up to `to`; undefined if the log no longer reaches back that far. */
+  touched(space: string, from: number, to: number): Promise<Touched | undefined>;
+
+  /** The ids of a space, in order. */
+  ids(space: string): Promise<number[]>;
+  memories(space: string, ids: readonly number[]): Promise<Memory[]>;
+  vectors(space: string, ids: readonly number[], model: string): Promise<Map<number, Float32Array[]>>;
+  history(space: string, ids: readonly number[]): Promise<Map<number, Revision[]>>;
+  /** The edges that these memories own. */
+  edgesFrom(space: string, ids: readonly number[]): Promise<Edge[]>;
+  /** The edges at either end of which they are. */
+  edgesAt(space: string, ids: readonly number[]): Promise<Edge[]>;
+  catalog(space: string): Promise<Catalog>;
+  /** Small state that may be lost without harm, such as how far a transcript was read. Not in snapshots. */
+  mark(space: string, key: string): Promise<unknown>;
+  marks(space: string, prefix: string): Promise<Map<string, unknown>>;
+}
