@@ -1,0 +1,47 @@
+import { readFileSync, readlinkSync } from "node:fs";
+import { userInfo } from "node:os";
+import { fileURLToPath } from "node:url";
+import { IS_COMPILED } from "./asset-files.ts";
+
+/** The command that starts this program, with absolute paths. */
+export function selfCommand(): string[] {
+  // Linux reports an executable that was replaced as deleted. Its successor is at the same path.
+  const executable = process.execPath.replace(/ \(deleted\)$/, "");
+  if (IS_COMPILED) return [executable];
+  const fromRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+  if (process.versions.deno)
+    return [executable, "run", "--allow-all", "--config", fromRoot("deno.json"), fromRoot("main.ts")];
+  return [executable, "--no-env-file", fromRoot("main.ts")];
+}
+
+export function loginName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no account.
+    return process.env.USER ?? `uid-${process.getuid?.()}`;
+  }
+}
+
+/** The IANA name of the local time zone. Asking Intl takes longer than a whole recall, so that is the last resort. */
+export function localTimeZone(): string {
+  const name = (process.env.TZ || systemTimeZone()).replace(/^:/, "").replace(/^.*zoneinfo\//, "");
+  return /^(Etc\/)?(UTC|GMT)0?$/.test(name) ? "UTC" : name;
+}
+
+function systemTimeZone(): string {
+  const ways = [() => readlinkSync("/etc/localtime"), () => readFileSync("/etc/timezone", "utf8").trim()];
+  for (const way of ways) {
+    try {
+      return way();
+    } catch {
+      // The next way may work.
+    }
+  }
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+/** Hands unused memory back to the system, after large work. */
+export function releaseMemory(): void {
+  if (process.versions.bun) Bun.gc(true);
+}

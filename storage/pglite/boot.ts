@@ -1,0 +1,73 @@
+import { fsyncSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { type Extension, PGlite } from "@electric-sql/pglite";
+import { readAsset } from "../../platform/assets.ts";
+import { syncFolder } from "../../platform/disk.ts";
+
+/** The parts of PGlite's Emscripten module that we reach into. They are internal: the version is pinned, and tests cover both. */
+interface Internals {
+  pg_extensions: Record<string, Promise<Blob>>;
+  NODEFS: {
+    stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+    tryFSOperation(operation: () => number): number;
+    realPath(node: unknown): string;
+  };
+}
+
+const SETTINGS = [
+  // The default, fdatasync, is a stub in this build.
+  "wal_sync_method=fsync",
+  // The indexes that matter are in our own memory, and the system caches the files.
+  "shared_buffers=8MB",
+  "min_wal_size=32MB",
+  "max_wal_size=64MB",
+  // There are no statistics to plan by, and every statement of ours has an index.
+  "enable_seqscan=off",
+];
+
+const INITIAL_MEMORY = 128 * 2 ** 20;
+
+/** Starts PostgreSQL on a directory, with pgvector and real syncs. `fresh` first fills it with an empty database. */
+export async function boot(dataDir: string, { fresh = false } = {}): Promise<PGlite> {
+  const [pgliteWasmModule, initdbWasmModule] = await Promise.all([
+    WebAssembly.compile(readAsset("pglite.wasm")),
+    WebAssembly.compile(readAsset("initdb.wasm")),
+  ]);
+  return PGlite.create({
+    // Without the scheme, PGlite would read a path such as "memory://…" as one of its own.
+    dataDir: `file://${dataDir}`,
+    pgliteWasmModule,
+    initdbWasmModule,
+    initialMemory: INITIAL_MEMORY,
+    fsBundle: new Blob([readAsset("pglite.data")]),
+    loadDataDir: fresh ? new Blob([gunzipSync(readAsset("pgdata.tar.gz"))]) : undefined,
+    // -F turns fsync off.
+    startParams: [
+      ...PGlite.defaultStartParams.filter((flag) => flag !== "-F"),
+      ...SETTINGS.flatMap((setting) => ["-c", setting]),
+    ],
+    extensions: { vector: beforeRun("vector", addVector), fsync: beforeRun("fsync", addFsync) },
+  });
+}
+
+function beforeRun(name: string, patch: (module: Internals) => void): Extension {
+  return {
+    name,
+    setup: async (_, options) => ({ emscriptenOpts: { ...options, preRun: [...options.preRun, patch] } }),
+  };
+}
+
+/** PGlite streams an extension from a path, which an embedded file does not have. */
+function addVector(module: Internals): void {
+  module.pg_extensions.vector = Promise.resolve(new Blob([gunzipSync(readAsset("vector.tar.gz"))]));
+}
+
+/** PGlite's file layer has no fsync of its own. */
+function addFsync({ NODEFS }: Internals): void {
+  NODEFS.stream_ops.fsync = (stream) =>
+    NODEFS.tryFSOperation(() => {
+      if (stream.nfd === undefined) syncFolder(NODEFS.realPath(stream.node));
+      else fsyncSync(stream.nfd);
+      return 0;
+    });
+}

@@ -1,0 +1,190 @@
+import type { Edge } from "../core/edge.ts";
+import type { Memory, Revision } from "../core/memory.ts";
+import type { Catalog, Changes, Head, Project, Receipt, Store, Tombstone, Touched } from "../core/store.ts";
+import { DAY } from "../core/strength.ts";
+import { intArray, type Sql } from "./sql.ts";
+import { VectorTable } from "./vector-table.ts";
+import { touchedBy, writeChanges } from "./write-changes.ts";
+
+/** A replica or a cached index that is further behind than this loads afresh. */
+const KEPT_CHANGES = 10_000;
+
+const HEAD = `select position::float8 as position, next_id as "nextId" from spaces where space = $1`;
+
+/**
+ * The rows of a table for each id in $2. PGlite keeps no statistics, so the plan is spelt out: one index probe an id.
+ * `offset 0` keeps the planner from turning it into a scan of the whole space.
+ */
+function probe(table: string, column: string): string {
+  return `unnest($2::int[]) wanted, lateral (select * from ${table} where space = $1 and ${column} = wanted offset 0) ${table}`;
+}
+
+const edgesBy = (end: string): string => `select source, target, kind, weight from ${probe("edges", end)}`;
+
+/** The store in PostgreSQL, embedded or on a server. */
+export class SqlStore implements Store {
+  readonly vectorTable: VectorTable;
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+    this.vectorTable = new VectorTable(sql);
+  }
+
+  exclusively<T>(space: string, work: (head: Head) => Promise<T>): Promise<T> {
+    const lock = async (): Promise<Head | undefined> => (await this.#sql.query<Head>(`${HEAD} for update`, [space]))[0];
+    return this.#sql.transaction(async () => {
+      let head = await lock();
+      while (!head) {
+        await this.#sql.query("insert into spaces (space) values ($1) on conflict do nothing", [space]);
+        head = await lock();
+      }
+      return work(head);
+    });
+  }
+
+  async commit(
+    space: string,
+    commit: { changes: Changes; head: Head; model: string; receipt?: Receipt },
+  ): Promise<void> {
+    const { changes, head, model, receipt } = commit;
+    await writeChanges(this.#sql, this.vectorTable, space, changes, model);
+    // Kept replies may quote what is being destroyed.
+    if (changes.removed.size > 0) await this.#dropReceipts("space = $1", space);
+    await this.#sql.query(
+      `with moved as (update spaces set position = $2, next_id = $3 where space = $1)
+       insert into changes values ($1, $2, $4, $5, $6, $7)`,
+      [
+        space,
+        head.position,
+        head.nextId,
+        Date.now(),
+        JSON.stringify(touchedBy(changes)),
+        receipt?.requestId ?? null,
+        receipt ? JSON.stringify(receipt.reply ?? null) : null,
+      ],
+    );
+  }
+
+  async receipt(space: string, requestId: string): Promise<Receipt | undefined> {
+    // By id alone, so that only its own index can serve.
+    const rows = await this.#sql.query<{ space: string; reply: string }>(
+      "select space, reply from changes where request_id = $1",
+      [requestId],
+    );
+    const row = rows.find((found) => found.space === space);
+    return row && { requestId, reply: JSON.parse(row.reply) };
+  }
+
+  async spaces(): Promise<string[]> {
+    return (await this.#sql.query<{ space: string }>("select space from spaces order by space")).map(
+      (row) => row.space,
+    );
+  }
+
+  async head(space: string): Promise<Head> {
+    return (await this.#sql.query<Head>(HEAD, [space]))[0] ?? { position: 0, nextId: 1 };
+  }
+
+  async touched(space: string, from: number, to: number): Promise<Touched | undefined> {
+    const rows = await this.#sql.rows<{ touched: Touched }>(
+      "select touched::json from changes where space = $1 and position > $2 and position <= $3",
+      [space, from, to],
+    );
+    if (rows.length !== to - from) return undefined;
+    const union = (part: "memories" | "embedded" | "relinked"): number[] =>
+      [...new Set(rows.flatMap((row) => row.touched[part]))].sort((a, b) => a - b);
+    return {
+      memories: union("memories"),
+      embedded: union("embedded"),
+      relinked: union("relinked"),
+      catalog: rows.some((row) => row.touched.catalog),
+      reshaped: rows.some((row) => row.touched.reshaped),
+    };
+  }
+
+  async ids(space: string): Promise<number[]> {
+    const rows = await this.#sql.rows<{ id: number }>("select id from usage where space = $1", [space]);
+    return rows.map((row) => row.id).sort((a, b) => a - b);
+  }
+
+  memories(space: string, ids: readonly number[]): Promise<Memory[]> {
+    return this.#byIds(
+      `select memories.*, last_accessed_at, recall_count from ${probe("memories", "id")},
+       lateral (select * from usage where space = $1 and id = wanted offset 0) usage`,
+      space,
+      ids,
+    );
+  }
+
+  vectors(space: string, ids: readonly number[], model: string): Promise<Map<number, Float32Array[]>> {
+    return this.vectorTable.read(space, ids, model);
+  }
+
+  async history(space: string, ids: readonly number[]): Promise<Map<number, Revision[]>> {
+    const rows = await this.#byIds<Revision & { id: number }>(
+      `select id, content, written_at, replaced_at from ${probe("history", "id")} order by revision`,
+      space,
+      ids,
+    );
+    const byId = Map.groupBy(rows, (row) => row.id);
+    return new Map([...byId].map(([id, revisions]) => [id, revisions.map(({ id: _, ...revision }) => revision)]));
+  }
+
+  edgesFrom(space: string, ids: readonly number[]): Promise<Edge[]> {
+    return this.#byIds(edgesBy("source"), space, ids);
+  }
+
+  edgesAt(space: string, ids: readonly number[]): Promise<Edge[]> {
+    return this.#byIds(`${edgesBy("source")} union ${edgesBy("target")}`, space, ids);
+  }
+
+  async catalog(space: string): Promise<Catalog> {
+    const all = <Row>(columns: string, table: string): Promise<Row[]> =>
+      this.#sql.rows<Row>(`select ${columns} from ${table} where space = $1`, [space]);
+    const projects = await all<Project>("name, aliases", "projects");
+    const activity = await all<{ project: string; days: string[] }>("project, days", "activity");
+    const tombstones = await all<Tombstone>("uid, digests, purged_at", "tombstones");
+    return {
+      projects: new Map(projects.map((project) => [project.name, project])),
+      activity: new Map(activity.map(({ project, days }) => [project, days])),
+      tombstones: new Map(tombstones.map((tombstone) => [tombstone.uid, tombstone])),
+    };
+  }
+
+  async mark(space: string, key: string): Promise<unknown> {
+    const [row] = await this.#sql.query<{ value: string }>("select value from marks where space = $1 and key = $2", [
+      space,
+      key,
+    ]);
+    return row && JSON.parse(row.value);
+  }
+
+  async marks(space: string, prefix: string): Promise<Map<string, unknown>> {
+    const rows = await this.#sql.query<{ key: string; value: string }>(
+      "select key, value from marks where space = $1 and starts_with(key, $2)",
+      [space, prefix],
+    );
+    return new Map(rows.map(({ key, value }) => [key, JSON.parse(value)]));
+  }
+
+  /** Trims the change log, and drops replies that no retry will still ask for. */
+  async prune(): Promise<void> {
+    await this.#sql.query(
+      "delete from changes using spaces where changes.space = spaces.space and changes.position <= spaces.position - $1",
+      [KEPT_CHANGES],
+    );
+    await this.#dropReceipts("at < $1", Date.now() - DAY);
+  }
+
+  async #dropReceipts(condition: string, value: unknown): Promise<void> {
+    await this.#sql.query(
+      `update changes set request_id = null, reply = null where request_id is not null and ${condition}`,
+      [value],
+    );
+  }
+
+  async #byIds<Row>(select: string, space: string, ids: readonly number[]): Promise<Row[]> {
+    return ids.length === 0 ? [] : this.#sql.rows<Row>(select, [space, intArray(ids)]);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Memory } from "../core/memory.ts";
+import type { Changes, Touched } from "../core/store.ts";
+import { intArray, type Sql } from "./sql.ts";
+import type { VectorTable } from "./vector-table.ts";
+
+/** Writes the rows of one commit. Table and column names are ours; all of a user's text goes in as parameters. */
+export async function writeChanges(
+  sql: Sql,
+  vectors: VectorTable,
+  space: string,
+  changes: Changes,
+  model: string,
+): Promise<void> {
+  const removed = [...changes.removed];
+  const clear = async (table: string, column: string, ids: Iterable<number>): Promise<void> => {
+    const stored = [...ids, ...removed].filter((id) => !changes.added.has(id));
+    if (stored.length === 0) return;
+    await sql.query(`delete from ${table} where space = $1 and ${column} = any($2::int[])`, [space, intArray(stored)]);
+  };
+  const insert = async (table: string, rows: readonly object[], onConflict = ""): Promise<void> => {
+    if (rows.length === 0) return;
+    await sql.query(
+      `insert into ${table} select * from json_populate_recordset(null::${table}, $1::text::json) ${onConflict}`,
+      [JSON.stringify(rows)],
+    );
+  };
+  const replace = async <T>(
+    table: string,
+    column: string,
+    values: Map<string, T | null>,
+    row: (value: T) => object,
+  ): Promise<void> => {
+    if (values.size === 0) return;
+    await sql.query(
+      `delete from ${table} where space = $1 and ${column} = any(array(select json_array_elements_text($2::text::json)))`,
+      [space, JSON.stringify([...values.keys()])],
+    );
+    await insert(
+      table,
+      [...values].flatMap(([key, value]) => (value === null ? [] : [{ space, [column]: key, ...row(value) }])),
+    );
+  };
+
+  await clear("memories", "id", changes.memories.keys());
+  await insert("memories", [...changes.memories.values()]);
+  await clear("usage", "id", []);
+  await insert(
+    "usage",
+    [...changes.memories.values(), ...changes.usage.values()].map(usageRow),
+    "on conflict (space, id) do update set last_accessed_at = excluded.last_accessed_at, recall_count = excluded.recall_count",
+  );
+  await clear("vectors", "id", changes.vectors.keys());
+  await vectors.insert(space, changes.vectors, model);
+  await clear("history", "id", changes.history.keys());
+  await insert(
+    "history",
+    [...changes.history].flatMap(([id, texts]) => texts.map((text, revision) => ({ space, id, revision, ...text }))),
+  );
+  await clear("edges", "source", changes.edges.keys());
+  await insert(
+    "edges",
+    [...changes.edges.values()].flat().map((edge) => ({ space, ...edge })),
+  );
+  await clear("edges", "target", []);
+
+  await replace("projects", "name", changes.projects, (project) => project);
+  await replace("activity", "project", changes.activity, (days) => ({ days }));
+  await replace("tombstones", "uid", changes.tombstones, (tombstone) => tombstone);
+  await replace("marks", "key", changes.marks, (value) => ({ value: JSON.stringify(value) }));
+}
+
+function usageRow({ space, id, last_accessed_at, recall_count }: Memory): object {
+  return { space, id, last_accessed_at, recall_count };
+}
+
+/** A commit's entry in the change log. */
+export function touchedBy({
+  memories,
+  usage,
+  removed,
+  vectors,
+  edges,
+  projects,
+  activity,
+  tombstones,
+}: Changes): Touched {
+  return {
+    memories: [...memories.keys(), ...usage.keys(), ...removed],
+    embedded: [...vectors.keys()],
+    relinked: [...edges.keys()],
+    catalog: projects.size + activity.size + tombstones.size > 0,
+    reshaped: [...projects.values()].includes(null),
+  };
+}
