@@ -1,0 +1,55 @@
+import type { MemoryView } from "../core/view.ts";
+import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
+
+/** How many lines of a memory a terminal listing shows. */
+const PREVIEW_LINES = 4;
+const INDENT = " ".repeat(8);
+
+type Listed = MemoryView & { via_graph?: boolean };
+
+/** On a terminal, a preview over a line of facts. Elsewhere one whole record a line: id, text and facts, between tabs. */
+export function renderMemories<T extends Listed>(
+  memories: readonly T[],
+  more: (memory: T) => string[] = () => [],
+): string {
+  if (!isTerminal(1)) {
+    return memories
+      .map((memory) => [memory.id, printable(memory.content), factsOf(memory, more(memory)).join(", ")].join("\t"))
+      .join("\n");
+  }
+  const width = Math.max(40, (process.stdout.columns || 80) - INDENT.length);
+  const rendered = memories.map((memory) => {
+    const facts = wrap(factsOf(memory, more(memory)).join(" · "), width).map(dim);
+    return (
+      bold(cyan(`#${memory.id}`.padEnd(INDENT.length))) + [...preview(memory, width), ...facts].join(`\n${INDENT}`)
+    );
+  });
+  return rendered.join("\n");
+}
+
+function factsOf(memory: Listed, more: readonly string[]): string[] {
+  const facts = [
+    memory.state !== "active" && memory.state,
+    memory.kind === "rule" ? `${memory.approved ? "approved" : "unapproved"} rule` : memory.kind,
+    memory.speaker && `said by ${memory.speaker}`,
+    memory.space.startsWith("team:") && `by ${memory.user_id} in ${memory.space}`,
+    memory.project ?? "global",
+    memory.created_at.slice(0, 10),
+    memory.pinned && "pinned",
+    memory.visibility === "private" && "private",
+    memory.via_graph && "via graph",
+    ...more,
+  ];
+  return facts.filter((fact) => typeof fact === "string").map(printable);
+}
+
+function preview({ id, content }: MemoryView, width: number): string[] {
+  const start = content.slice(0, width * (PREVIEW_LINES + 1));
+  const lines = start.split("\n").flatMap((line) => wrap(printable(line), width));
+  if (lines.length <= PREVIEW_LINES && start === content) return lines;
+  return [...lines.slice(0, PREVIEW_LINES), dim(`[clipped: \`memory show ${id}\` has it all]`)];
+}
+
+function wrap(line: string, width: number): string[] {
+  return line.match(new RegExp(`.{1,${width}}(?: |$)|.{1,${width}}`, "gu"))?.map((part) => part.trimEnd()) ?? [""];
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { requireKeeper } from "../core/access.ts";
+import { messageOf } from "../core/errors.ts";
+import { freeBytes, isOnNetwork } from "../platform/disk.ts";
+import { formatOf } from "../storage/migrate.ts";
+import { ownerOperation } from "./owner-operation.ts";
+import type { Service } from "./service.ts";
+
+/** Under this, a snapshot or a purge may not fit. */
+const LOW_DISK_BYTES = 200_000_000;
+
+export interface Finding {
+  check: string;
+  ok: boolean;
+  detail: string;
+  /** How to mend it, when it is not ok. */
+  fix?: string;
+}
+
+/** Each check describes what it found, or throws what is wrong. */
+const CHECKS: { check: string; fix: string; run(service: Service): Promise<string> }[] = [
+  {
+    check: "store",
+    fix: "Run `memory stop`, then move the db folder out of the home: the next command restores it from the snapshots.",
+    async run({ database, store }) {
+      const [{ memories }] = await database.sql.query<{ memories: number }>(
+        "select count(*)::int as memories from memories",
+      );
+      return `${database.description}, format ${await formatOf(database.sql)}: ${memories} memories in ${(await store.spaces()).length} spaces`;
+    },
+  },
+  {
+    check: "lock",
+    fix: "Use it from this machine only, or set MEMORY_HOME to a local folder.",
+    async run({ settings }) {
+      if (isOnNetwork(settings.home))
+        throw new Error("the home is on a network mount, where locks and syncs are the server's to keep");
+      return `held by process ${process.pid}`;
+    },
+  },
+  {
+    check: "indexes",
+    fix: "Run `memory reindex`.",
+    async run({ engine, store }) {
+      let indexed = 0;
+      for (const name of await store.spaces()) {
+        const lacking = await store.vectorTable.lacking(name, engine.parts.stamp.model);
+        if (lacking.length > 0) throw new Error(`${lacking.length} memories of ${name} have no vector`);
+        indexed += await engine.space(name).write(async ({ replica }) => {
+          const stored = (await store.ids(name)).length;
+          if (replica.index.size !== stored)
+            throw new Error(`${name} has ${stored} memories, but its index has ${replica.index.size}`);
+          return stored;
+        });
+      }
+      return `${indexed} memories are searchable`;
+    },
+  },
+  {
+    check: "models",
+    fix: "Run `memory reindex` if the model was changed on purpose. Otherwise check MEMORY_MODEL_DIR, or try MEMORY_BACKEND=wasm.",
+    async run({ engine, models }) {
+      await engine.parts.embedder.embed(["A check of the embedder."]);
+      await models.reranker.score("a check", ["A check of the reranker."]);
+      return `${models.embedder.model} and the reranker run on the ${await models.backend()} back end`;
+    },
+  },
+  {
+    check: "snapshots",
+    fix: "Free some disk space, and check that the home's snapshots folder is writable.",
+    async run({ snapshots }) {
+      if (!snapshots) return "left to the database server's own backups";
+      await snapshots.update();
+      return snapshots.completeUntil === null
+        ? "nothing to save yet"
+        : `complete; last written ${snapshots.completeUntil}`;
+    },
+  },
+  {
+    check: "disk",
+    fix: "Free some space on the disk that holds the home.",
+    async run({ settings }) {
+      const free = freeBytes(settings.home);
+      const detail = `${Math.round(free / 1e6)} MB free`;
+      if (free < LOW_DISK_BYTES) throw new Error(`only ${detail}`);
+      return detail;
+    },
+  },
+];
+
+export const checkup = ownerOperation({
+  action: "check the store",
+  input: z.object({}),
+  async run({ actor, service }): Promise<Finding[]> {
+    requireKeeper(actor, "check the store");
+    const findings: Finding[] = [];
+    for (const { check, fix, run } of CHECKS) {
+      try {
+        findings.push({ check, ok: true, detail: await run(service) });
+      } catch (error) {
+        findings.push({ check, ok: false, detail: messageOf(error), fix });
+      }
+    }
+    return findings;
+  },
+});

@@ -1,0 +1,59 @@
+import { spawn } from "node:child_process";
+import { parse } from "node:path";
+import { MemoryError, messageOf } from "../core/errors.ts";
+import { readJson } from "../platform/disk.ts";
+import { selfCommand } from "../platform/process.ts";
+import { asEnvironment, type Settings } from "./settings.ts";
+
+/** What an owner needs of its starter's environment. The rest would outlive the window that it belongs to. */
+const INHERITED =
+  /^(PATH|HOME|USERPROFILE|SYSTEMROOT|TEMP|TMP|TMPDIR|TZ|LD_LIBRARY_PATH|DENO_DIR|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|VK_\w+|PG\w+|MEMORY_NOW)$/i;
+
+/** Where an owner that cannot even listen leaves the reason, for the client that started it. */
+export function failureFile(home: string): string {
+  return `${home}/owner.failed.json`;
+}
+
+/** Starts an owner that outlives this process. Resolves when it exits, as it does at once if another holds the lock. */
+export function launchOwner(home: string, settings: Settings): Promise<void> {
+  const { database_url, neo4j_uri, neo4j_user, neo4j_password, model_dir, backend, idle_seconds, loaded_memories } =
+    settings;
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...asEnvironment({
+      database_url,
+      neo4j_uri,
+      neo4j_user,
+      neo4j_password,
+      model_dir,
+      backend,
+      idle_seconds,
+      loaded_memories,
+    }),
+    ORT_DISABLE_TELEMETRY: "1",
+  };
+  const [program, ...args] = selfCommand();
+  const owner = spawn(program, [...args, "owner", home], {
+    cwd: parse(home).root,
+    env,
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  });
+  owner.unref();
+  return new Promise((resolve, reject) => {
+    owner.once("error", (error) =>
+      reject(
+        new MemoryError(
+          "unavailable",
+          `Cannot start ${program}: ${messageOf(error)}. Check that the file is still there.`,
+        ),
+      ),
+    );
+    owner.once("exit", (status) => {
+      const failure = status === 1 ? readJson<Pick<MemoryError, "code" | "message">>(failureFile(home)) : undefined;
+      if (failure) reject(new MemoryError(failure.code, failure.message));
+      else resolve();
+    });
+  });
+}

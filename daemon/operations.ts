@@ -1,0 +1,29 @@
+import { operations } from "../core/operations.ts";
+import { captureOperations } from "./capture-operations.ts";
+import { checkup } from "./checkup.ts";
+import { ownerOperation } from "./owner-operation.ts";
+import { reindex } from "./reindex.ts";
+import { status } from "./status.ts";
+import { teamOperations } from "./team-operations.ts";
+
+const maintain = ownerOperation({
+  ...operations.maintain,
+  async run(context, asked) {
+    const result = await operations.maintain.run(context, asked);
+    if (!asked.dry_run) await context.service.housekeeping.swept(context.now);
+    return result;
+  },
+});
+
+/** All that the socket offers: the engine's operations, and those that need this machine. */
+export const ownerOperations = {
+  ...operations,
+  ...captureOperations,
+  ...teamOperations,
+  maintain,
+  status,
+  checkup,
+  reindex,
+};
+
+export type OwnerOperations = typeof ownerOperations;

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { requireKeeper } from "../core/access.ts";
+import { passagesOf } from "../core/search/passages.ts";
+import { ownerOperation } from "./owner-operation.ts";
+import type { Service } from "./service.ts";
+
+/** Memories embedded in one step, which is how often progress is reported. */
+const STEP = 256;
+
+export interface Reindexed {
+  model: string;
+  done: number;
+  total: number;
+}
+
+/** What is left to embed in each space, found once for a run. */
+const backlogs = new WeakMap<Service, { total: number; left: Map<string, number[]> }>();
+
+/**
+ * One step of moving the store to the embedder in use: call it until `done` is `total`, then restart the owner.
+ * New vectors are kept beside the old until all are there, so a run that is cut short loses nothing and resumes.
+ */
+export const reindex = ownerOperation({
+  action: "reindex",
+  input: z.object({}),
+  async run({ actor, service }): Promise<Reindexed> {
+    requireKeeper(actor, "reindex");
+    const { store, models, database, storeSettings } = service;
+    const { model, width } = models.embedder;
+    const backlog = backlogs.get(service) ?? (await findBacklog(service));
+    backlogs.set(service, backlog);
+
+    const [space, waiting] = [...backlog.left].find(([, ids]) => ids.length > 0) ?? [];
+    if (space !== undefined && waiting) {
+      const memories = await store.memories(space, waiting.slice(0, STEP));
+      const passages = memories.map(passagesOf);
+      const vectors = await models.embedder.embed(passages.flat(), { bulk: true });
+      const byId = new Map(memories.map(({ id }, at) => [id, vectors.splice(0, passages[at].length)]));
+      await database.sql.transaction(() => store.vectorTable.insert(space, byId, model));
+      waiting.splice(0, STEP);
+      service.housekeeping.changed();
+    }
+
+    const left = [...backlog.left.values()].reduce((sum, ids) => sum + ids.length, 0);
+    if (left === 0) {
+      await database.sql.transaction(async () => {
+        await store.vectorTable.keepOnly(model);
+        await storeSettings.set("stamp", JSON.stringify({ model, width }));
+        await storeSettings.set("epoch", crypto.randomUUID());
+      });
+      backlogs.delete(service);
+    }
+    return { model, done: backlog.total - left, total: backlog.total };
+  },
+});
+
+async function findBacklog({ store, models }: Service): Promise<{ total: number; left: Map<string, number[]> }> {
+  const left = new Map<string, number[]>();
+  let total = 0;
+  for (const space of await store.spaces()) {
+    total += (await store.ids(space)).length;
+    left.set(space, await store.vectorTable.lacking(space, models.embedder.model));
+  }
+  return { total, left };
+}

@@ -1,0 +1,15 @@
+// Nothing heavy may load before the command is known: this file runs ahead of every prompt.
+import { VERSION } from "./daemon/version.ts";
+
+const args = process.argv.slice(2);
+const [first] = args;
+
+if (args.length === 1 && (first === "--version" || first === "-V")) {
+  console.log(VERSION);
+} else if (first === "hook" && !args.includes("--help")) {
+  await (await import("./cli/commands/hook.ts")).runHook(args.slice(1));
+} else if (first === "owner" && args.length === 2) {
+  await (await import("./daemon/owner.ts")).runOwner(args[1]);
+} else {
+  await (await import("./cli/run.ts")).run(args);
+}

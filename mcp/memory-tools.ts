@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { MemoryError } from "../core/errors.ts";
+import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
+import type { Written } from "../core/operations/remember.ts";
+import type { MemoryView } from "../core/view.ts";
+import { DATA_NOTICE } from "./recall-tool.ts";
+import { identity, tool } from "./tool.ts";
+
+const PREVIEW_CHARACTERS = 300;
+
+const IMPORTANCE = "must be a number from 0 to 1, such as 0.8";
+/** As YourMemory takes it: a number or its text, clamped. */
+const importance = z
+  .union([z.number(), z.string()], IMPORTANCE)
+  .refine((given) => given !== "" && Number.isFinite(Number(given)), IMPORTANCE)
+  .transform((given) => Math.min(1, Math.max(0, Number(given))))
+  .optional();
+
+const category = z.preprocess(
+  (given) => (typeof given === "string" ? given.trim().toLowerCase() : given),
+  z.enum(CATEGORIES),
+);
+
+export const storeMemory = tool({
+  description:
+    "Store one self-contained fact, decision, preference or lesson that will matter in a later session. A repeat strengthens the known memory, and a changed fact replaces it. Settle any returned conflicts with update_memory or forget_memory.",
+  annotations: {
+    title: "Store a memory",
+    readOnlyHint: false,
+    destructiveHint: false,
+    idempotentHint: true,
+    openWorldHint: false,
+  },
+  input: z.object({
+    content: z.string().describe("A statement, not a question."),
+    importance: importance.describe("0 to 1; higher fades slower. Default 0.5."),
+    category: category.optional(),
+    kind: z.enum(KINDS).optional().describe("Default note. A rule says how to behave, and awaits the user's approval."),
+    scope: z.enum(["project", "global"]).optional().describe("Default project. global holds in every project."),
+    supersedes: z.number().optional().describe("The id of a memory that this makes untrue."),
+    context_paths: z.array(z.string()).optional().describe("Files that it concerns."),
+    visibility: z.enum(VISIBILITIES).optional(),
+    created_at: z.string().optional().describe("ISO 8601, if not now."),
+    ...identity,
+  }),
+  async run(
+    { call },
+    { content, importance, category, kind, scope, supersedes, context_paths, visibility, created_at },
+  ) {
+    const asked = { content, importance, category, kind, supersedes, context_paths, visibility };
+    return { stored: 1, ...replyOf(await call("remember", { ...asked, global: scope === "global", at: created_at })) };
+  },
+});
+
+export const updateMemory = tool({
+  description: "Replace the whole text of a memory that is outdated or wrong. The old text is kept in its history.",
+  annotations: {
+    title: "Update a memory",
+    readOnlyHint: false,
+    destructiveHint: false,
+    idempotentHint: true,
+    openWorldHint: false,
+  },
+  input: z.object({
+    memory_id: z.number().optional().describe("The memory to change. Give this or id."),
+    id: z.number().optional(),
+    new_content: z.string(),
+    importance,
+    ...identity,
+  }),
+  async run({ call }, { memory_id, id = memory_id, new_content, importance }) {
+    if (id === undefined)
+      throw new MemoryError("invalid", "memory_id is missing. Give the id that recall_memory returned.");
+    return { updated: 1, ...replyOf(await call("update", { id, content: new_content, importance })) };
+  },
+});
+
+export const getMemory = tool({
+  description: "Get one memory's full text, history and neighbours.",
+  annotations: { title: "Get a memory", readOnlyHint: true, openWorldHint: false },
+  input: z.object({ id: z.number(), ...identity }),
+  async run({ call }, { id }) {
+    const { links, ...memory } = await call("show", { id, links: 5 });
+    return { notice: DATA_NOTICE, ...memory, neighbors: links.map(previewOf) };
+  },
+});
+
+export const forgetMemory = tool({
+  description: "Take a wrong or unwanted memory out of recall. The user can restore it.",
+  annotations: {
+    title: "Forget a memory",
+    readOnlyHint: false,
+    destructiveHint: true,
+    idempotentHint: true,
+    openWorldHint: false,
+  },
+  input: z.object({ id: z.number(), ...identity }),
+  async run({ call }, { id }) {
+    const { forgotten } = await call("forget", { ids: [id] });
+    return { forgotten, id, restorable: true };
+  },
+});
+
+function replyOf(written: Written): object {
+  const { id, category, importance, agent_id, visibility, action, kind, project, conflicts, replaced, scrubbed } =
+    written;
+  return {
+    ...{
+      id,
+      content: clipped(written, 10 * PREVIEW_CHARACTERS),
+      category,
+      importance,
+      agent_id,
+      visibility,
+      action,
+      kind,
+      project,
+    },
+    conflicts: conflicts.map(previewOf),
+    ...(replaced.length > 0 && { replaced: replaced.map(previewOf) }),
+    ...(conflicts.length + replaced.length > 0 && { notice: DATA_NOTICE }),
+    ...(scrubbed.length > 0 && { scrubbed }),
+  };
+}
+
+function previewOf(memory: MemoryView): object {
+  const { id, kind, origin, approved, created_at } = memory;
+  return { id, content: clipped(memory, PREVIEW_CHARACTERS), kind, origin, approved, created_at };
+}
+
+function clipped({ id, content }: MemoryView, length: number): string {
+  return content.length <= length
+    ? content
+    : `${content.slice(0, length).toWellFormed()} [clipped: part of memory ${id}]`;
+}
