@@ -3,6 +3,7 @@ const LONGEST_QUESTION = 1000;
 
 const SENTENCE_END = /(?<=[.!?؟]["'”»)]*)\s+|(?<=[。！？])|\n/u;
 const ABBREVIATION = /\b(?:e\.g|i\.e|vs|etc|mrs?|ms|dr)\.|(?<!\p{L})т\. ?[едп]\./giu;
+const INITIAL = /(?<!\p{L})(\p{Lu})\./gu;
 
 /** A question mark that follows a word, and so is not an operator, a quoted sign or `$?`. */
 const QUESTION_MARK =
@@ -15,7 +16,7 @@ const SUBJECT = "(?:i|we|you|they|he|she|there|anyone|anybody|someone)";
 /** Word orders that only a question has, for those typed with no mark. "When the build fails, …" has none of them. */
 const QUESTION_ORDER = new RegExp(
   [
-    `(?:what|where|when|why|how|who)(?:['’]s| ${AUXILIARY}) (?!.* (?:is|are|was)\\b)`,
+    `(?:what|where|when|why|how|who)(?:['’]s| ${AUXILIARY}) (?!.*\\b(?:is|are|was)\\b.)`,
     `(?:which|whose|what|how (?:many|much|long|often))(?: (?!${SUBJECT} )[\\w-]+){0,2} (?:do|does|did|should|can|is|are) (?:${SUBJECT}|the|it|my|our) (?!.* (?:is|are|was|depends)\\b)`,
     `(?:is|are|does|did|can|could|should|would|will|do) ${SUBJECT} `,
     "(?:is|are|does) (?:the|it|this|that|my|our) ",
@@ -38,6 +39,7 @@ export function isMereQuestion(text: string): boolean {
   if (text.length > LONGEST_QUESTION) return false;
   const sentences = text
     .replace(ABBREVIATION, (short) => short.replaceAll(".", ""))
+    .replace(INITIAL, "$1")
     .split(SENTENCE_END)
     .map((sentence) => sentence.trim())
     .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence) && !PLEASANTRY.test(sentence));

@@ -1,3 +1,4 @@
+import { redactPrivateKeys } from "./private-keys.ts";
 import { type Redact, redactKnownFormats } from "./secret-formats.ts";
 import { redactNamedValues } from "./secret-values.ts";
 
@@ -7,10 +8,7 @@ export interface Scrubbed {
   readonly found: string[];
 }
 
-const PEM_START = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
-const PEM_END = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
-const PEM_LINE =
-  /(?:[\s>"'+#]|\\[nr]){0,80}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}|[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\[nr]){0,8}-----END|$))/y;
+const MOST_PASSES = 4;
 
 /**
  * Puts `[redacted KIND]` in the place of each credential, and drops `<private>` blocks.
@@ -22,12 +20,15 @@ export function scrubSecrets(text: string): Scrubbed {
     found.add(kind);
     return `[redacted ${kind}]`;
   };
-  const open = dropPrivateBlocks(text);
-  if (open !== text) found.add("private");
-  return {
-    text: redactNamedValues(redactKnownFormats(redactPrivateKeys(open, redact), redact), redact),
-    found: [...found],
-  };
+  let scrubbed = text;
+  // Taking one secret out can bring the words around it together into another.
+  for (let pass = 0, before = ""; pass < MOST_PASSES && scrubbed !== before; pass++) {
+    before = scrubbed;
+    const open = dropPrivateBlocks(before);
+    if (open !== before) found.add("private");
+    scrubbed = redactNamedValues(redactKnownFormats(redactPrivateKeys(open, redact), redact), redact);
+  }
+  return { text: scrubbed, found: [...found] };
 }
 
 /** Blocks may nest, and one that is never closed runs to the end. A tag in backticks is only being named. */
@@ -41,25 +42,4 @@ function dropPrivateBlocks(text: string): string {
     else if (depth === 0) kept += part;
   }
   return kept;
-}
-
-/** A key ends where its lines of base64 do, so one that was cut off goes too, and the text after it stays. */
-function redactPrivateKeys(text: string, redact: Redact): string {
-  let result = "";
-  let copied = 0;
-  for (const start of text.matchAll(PEM_START)) {
-    if (start.index < copied) continue;
-    const body = start.index + start[0].length;
-    let end = body;
-    for (PEM_LINE.lastIndex = end; PEM_LINE.test(text); ) end = PEM_LINE.lastIndex;
-    const footer = text
-      .slice(end, end + 120)
-      .matchAll(PEM_END)
-      .next().value;
-    if (footer) end += footer.index + footer[0].length;
-    if (end === body) continue;
-    result += text.slice(copied, start.index) + redact("private-key");
-    copied = end;
-  }
-  return result + text.slice(copied);
 }

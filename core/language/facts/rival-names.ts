@@ -131,7 +131,7 @@ function copulaHoldsOne({ was, is, before, after, old, fresh }: Slot): boolean {
 }
 
 /** People work "at Acme", "as a nurse" and "on billing" all at once, and they join clubs as well as firms. */
-function isSameSideOfWork({ was, is, before, after, old, fresh, kept }: Slot): boolean {
+function isSameSideOfWork({ is, before, after, old, fresh, kept }: Slot): boolean {
   if (isName(before) !== isName(after) || /^(?:with|с|над)$/.test(old.preposition)) return false;
   if (old.preposition === "on") return is.marked && kept.some(({ key }) => key === "team");
   if (states(is, "join"))

@@ -61,7 +61,7 @@ export function statementOf(text: string): Statement {
     clauses,
     condition: spell(plain.match(CONDITION)),
     aside: spell([...(unconditional.match(REASON) ?? []), ...(unconditional.match(WHEN_IT_CHANGED) ?? [])]),
-    scope: [...new Set(terms.filter(({ kinds }) => kinds.includes("scope")).map(({ key }) => key))].sort().join(" "),
+    scope: [...new Set(terms.filter(({ kinds }) => kinds.includes("scope")).map(({ key }) => key))].join(" "),
     unsure: UNSURE.test(claim),
     additive: ADDITIVE.test(claim),
   };
