@@ -1,1 +1,24 @@
-export const captureOperations = {};
+import { setTimeout as wait } from "node:timers/promises";
+import { answerHook, type HookAnswer, hookInput } from "../core/sessions/hook.ts";
+import { ownerOperation } from "./owner-operation.ts";
+
+/** A hook waits for capture for at most this share of the time that it has left, and answers from what is there. */
+const CAPTURE_SHARE = 0.6;
+
+/** Answers a client's hook once what earlier hooks delivered is searchable. */
+const hook = ownerOperation({
+  action: "answer a hook",
+  input: hookInput,
+  async run(context, asked): Promise<HookAnswer> {
+    const { capture } = context.service;
+    // A prompt stays in the inbox until its turn ends, so that storing it costs the person no time.
+    if (asked.event !== "prompt") void capture.drain();
+    if (capture.busy) {
+      const patience = Math.max(0, asked.deadline - Date.now()) * CAPTURE_SHARE;
+      await Promise.race([capture.drained(), wait(patience, undefined, { ref: false })]);
+    }
+    return answerHook(context, asked);
+  },
+});
+
+export const captureOperations = { hook };

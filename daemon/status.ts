@@ -2,10 +2,11 @@ import { z } from "zod";
 import { isoTime } from "../core/dates.ts";
 import { type Counts, count } from "../core/operations/list.ts";
 import { findProject } from "../core/projects.ts";
+import { type SessionStatus, sessionStatus } from "../core/sessions/status.ts";
 import { ownerOperation } from "./owner-operation.ts";
 import { VERSION } from "./version.ts";
 
-export interface Status extends Counts {
+export interface Status extends Counts, SessionStatus {
   pid: number;
   version: string;
   home: string;
@@ -20,6 +21,8 @@ export interface Status extends Counts {
   backend: string;
   last_snapshot: string | null;
   last_sweep: string | null;
+  /** What hooks delivered is still being read. */
+  capturing: boolean;
 }
 
 export const status = ownerOperation({
@@ -42,6 +45,8 @@ export const status = ownerOperation({
       backend: await service.models.backend(),
       last_snapshot: service.snapshots?.completeUntil ?? null,
       last_sweep: sweptAt === undefined ? null : isoTime(Number(sweptAt)),
+      ...(await sessionStatus(context)),
+      capturing: service.capture.busy,
     };
   },
 });

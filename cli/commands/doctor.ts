@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { checkClients } from "../../clients/setup/check.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Finding } from "../../daemon/checkup.ts";
 import { examples } from "../options.ts";
@@ -7,7 +8,7 @@ import { green, printable, red } from "../terminal.ts";
 
 export function defineDoctor(command: Command): void {
   act(examples(command, ["memory doctor"]), async (shell) => {
-    const checks = await checkStore(shell);
+    const checks = [...(await checkStore(shell)), ...(await checkClients())];
     const ok = checks.every((finding) => finding.ok);
     shell.print({ ok, checks }, () => checks.map(describe).join("\n"));
     if (!ok) process.exitCode = 1;

@@ -20,6 +20,10 @@ export function defineStop(command: Command): void {
   });
 }
 
+function lastTime(last: Status["last_capture"]): string {
+  return last ? `${last.at}, ${plural(last.memories, "memory", "memories")}` : "never";
+}
+
 function describe(status: Status): string {
   const { states, kinds, rules_to_review } = status;
   const held = Object.entries(kinds)
@@ -40,6 +44,8 @@ function describe(status: Status): string {
     model: `${status.model}, on the ${status.backend} back end`,
     "last snapshot": status.last_snapshot ?? "never",
     "last sweep": status.last_sweep ?? "never",
+    "last capture": `${lastTime(status.last_capture)}${status.capturing ? "; more is being read" : ""}`,
+    "last injection": lastTime(status.last_injection),
   };
   return table(Object.entries(rows).flatMap(([name, value]) => (value ? [[name, printable(value)]] : [])));
 }

@@ -31,7 +31,6 @@ export async function readAutoMemory(file: ChangedFile, project: string | null):
     origin: "captured",
     ref: `auto-memory:${name}`,
     created_at: new Date(Math.min(file.createdAt, file.changedAt)).toISOString(),
-    updated_at: new Date(file.changedAt).toISOString(),
     project,
   };
 }

@@ -1,10 +1,12 @@
 import { type FileHandle, open } from "node:fs/promises";
+import { digest } from "../../core/digest.ts";
 import { isWorthKeeping } from "../../core/sessions/message.ts";
 import { messageOn, type TranscriptMessage } from "./transcript-line.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** A longer line holds images or a tool's output, and is passed over unread. */
 const LINE_BYTES = 16 << 20;
+const FINGERPRINT_BYTES = 4096;
 const NEWLINE = 10;
 
 export interface Slice {
@@ -63,4 +65,14 @@ export async function* readTranscript(path: string): AsyncGenerator<TranscriptMe
     slice = await readSlice(path, slice.next, 200);
     yield* slice.messages;
   }
+}
+
+/** Tells the bytes before an offset from others, so that a cursor is not used on a file that was replaced. */
+export async function fingerprintAt(path: string, offset: number): Promise<string> {
+  const file = await open(path);
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(length), 0, length, offset - length)
+    .finally(() => file.close());
+  return digest(buffer.toString("latin1", 0, bytesRead));
 }

@@ -2,9 +2,10 @@ import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { createInterface } from "node:readline";
 import { messageOf } from "../../core/errors.ts";
+import type { Finding } from "../../daemon/checkup.ts";
 import { allClients, type Client } from "./catalog.ts";
 import { currentLaunch, type Launch } from "./launch.ts";
-import { readSettings } from "./settings-file.ts";
+import { readSettingsFile } from "./settings-file.ts";
 
 /** The shortest that a client waits, which is Codex. */
 const HANDSHAKE_MS = 10_000;
@@ -15,13 +16,6 @@ const INITIALIZE = {
   method: "initialize",
   params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "memory-doctor", version: "1" } },
 };
-
-export interface ClientCheck {
-  readonly client: string;
-  readonly file: string;
-  readonly ok: boolean;
-  readonly detail: string;
-}
 
 /** Starts a server as a client would, without this shell's settings for it, and gives the name that it answers with. */
 async function shakeHands({ command: [program = "", ...args], env }: Launch): Promise<string> {
@@ -45,21 +39,21 @@ async function shakeHands({ command: [program = "", ...args], env }: Launch): Pr
   }
 }
 
-async function check({ id, title, server }: Client, current: Launch): Promise<ClientCheck | undefined> {
-  const result = (ok: boolean, detail: string): ClientCheck => ({ client: title, file: server.file, ok, detail });
+async function check({ id, title, server }: Client, current: Launch): Promise<Finding | undefined> {
+  const failed = (detail: string, fix: string): Finding => ({ check: title, ok: false, detail, fix });
   let launch: Launch | undefined;
   try {
-    launch = server.configured(readSettings(server.file)?.replace(/^\uFEFF/, "") ?? "", current);
-    return launch && result(true, `${await shakeHands(launch)} answered`);
+    launch = server.configured(readSettingsFile(server.file)?.replace(/^\uFEFF/, "") ?? "", current);
+    return launch && { check: title, ok: true, detail: `${await shakeHands(launch)} answered` };
   } catch (error) {
-    if (!launch) return result(false, `Cannot read ${server.file}, because ${messageOf(error)}.`);
-    return result(false, `Cannot start ${launch.command.join(" ")}: ${messageOf(error)}. Run "memory setup ${id}".`);
+    if (!launch) return failed(`Cannot read ${server.file}, because ${messageOf(error)}.`, "Mend that file.");
+    return failed(`Cannot start ${launch.command.join(" ")}: ${messageOf(error)}.`, `Run \`memory setup ${id}\`.`);
   }
 }
 
-/** One result for each client that is set up, or whose settings cannot be read. */
-export async function checkClients(): Promise<ClientCheck[]> {
+/** One finding for each client that is set up, or whose settings cannot be read. */
+export async function checkClients(): Promise<Finding[]> {
   const current = currentLaunch();
-  const checks = await Promise.all(allClients().map((client) => check(client, current)));
-  return checks.filter((each) => each !== undefined);
+  const findings = await Promise.all(allClients().map((client) => check(client, current)));
+  return findings.filter((finding) => finding !== undefined);
 }

@@ -1,5 +1,5 @@
+import type { HookClient, HookEvent } from "../../core/sessions/hook-events.ts";
 import { commandLine, HOOK_SHELL } from "../../platform/shell.ts";
-import type { HookClient, HookEvent } from "../hooks/event.ts";
 import type { Launch } from "./launch.ts";
 
 /** Seconds after which a client gives up on a hook. Ours leave long before, at their own deadlines. */

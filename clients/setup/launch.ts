@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { programsOnPath } from "../../platform/app-folders.ts";
 import { selfCommand } from "../../platform/process.ts";
@@ -9,9 +10,11 @@ export interface Launch {
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** Clients do not pass on the shell's variables, so those that choose a store are written down. None is a secret. */
-const CARRIED_PATHS = ["MEMORY_HOME", "MEMORY_MODEL_DIR"];
-const CARRIED_NAMES = ["MEMORY_USER", "YOURMEMORY_USER"];
+/** Clients do not pass on the shell's variables, so these, which choose a store, are written into their settings. */
+const CARRIED = ["MEMORY_HOME", "MEMORY_MODEL_DIR"];
+/** These choose a store too, but hold secrets. */
+const NOT_CARRIED = ["MEMORY_DATABASE_URL", "MEMORY_NEO4J_URI", "MEMORY_API_KEY"];
+const PASSING_FOLDER = /[\\/](?:Downloads|_npx)[\\/]/;
 
 /** A package manager keeps each version in its own folder behind a link. The link survives an upgrade. */
 function stablePath(executable: string): string {
@@ -20,14 +23,28 @@ function stablePath(executable: string): string {
   return links.find((link) => existsSync(link) && realpathSync(link) === real) ?? executable;
 }
 
-export function currentLaunch(): Launch {
-  const [program = process.execPath, ...rest] = selfCommand();
-  const env: Record<string, string> = {};
-  for (const name of [...CARRIED_PATHS, ...CARRIED_NAMES]) {
-    const value = process.env[name];
-    if (value) env[name] = CARRIED_PATHS.includes(name) ? resolve(value) : value;
+/** This program, with the store that it is using now. */
+export function currentLaunch(user?: string): Launch {
+  const [program, ...rest] = selfCommand();
+  const env: Record<string, string> = user ? { MEMORY_USER: user } : {};
+  for (const name of CARRIED) {
+    const path = process.env[name]?.replace(/^~(?=$|[\\/])/, () => homedir());
+    if (path) env[name] = resolve(path);
   }
   return { command: rest.length === 0 ? [stablePath(program)] : [program, ...rest], env };
+}
+
+/** Why a client that is set up so may not do what the person expects. */
+export function launchWarnings({ command: [program] }: Launch): string[] {
+  const secrets = NOT_CARRIED.filter((name) => process.env[name]);
+  return [
+    ...secrets.map(
+      (name) => `${name} is not written into clients' settings. Put it in config.toml, so that they use it too.`,
+    ),
+    ...(PASSING_FOLDER.test(program)
+      ? [`${program} may not stay there. Move it to a folder on your PATH, and run setup again.`]
+      : []),
+  ];
 }
 
 /** The names under which the executable is released, wherever an earlier setup found it. */

@@ -1,11 +1,13 @@
 import type { Launch } from "./launch.ts";
 
+export const PART_KINDS = ["server", "hooks", "instructions"] as const;
+
 /**
  * One thing that setup puts into a client's file. Its functions are pure, give the same result when applied twice,
  * and throw when the text cannot be edited, with a message that follows "because".
  */
 export interface Part {
-  readonly kind: "server" | "hooks" | "instructions";
+  readonly kind: (typeof PART_KINDS)[number];
   readonly file: string;
   /** What a new file starts as. */
   readonly blank?: string;

@@ -1,8 +1,7 @@
 import { rmSync } from "node:fs";
-import { messageOf } from "../../core/errors.ts";
 import type { Launch } from "./launch.ts";
 import type { Part } from "./part.ts";
-import { readSettings, writeSettings } from "./settings-file.ts";
+import { readSettingsFile, writeSettingsFile } from "./settings-file.ts";
 
 const BOM = "\uFEFF";
 
@@ -38,31 +37,28 @@ function applied(text: string, parts: readonly Part[], action: "add" | "remove",
 function withoutOurs({ file, parts }: Target, text: string, launch: Launch): string | undefined {
   const remove = (from: string): string => applied(from, parts.toReversed(), "remove", launch);
   if (remove(text) === text) return text;
-  const backup = readSettings(backupOf(file));
+  const backup = readSettingsFile(backupOf(file));
   const rest = (from: string): string => remove(applied(from, parts, "add", launch));
   return rest(backup ?? parts[0]?.blank ?? "") === rest(text) ? backup : remove(text);
 }
 
 /** What would become of a file now. Throws when it cannot be read or edited. */
 export function changeFor(target: Target, launch: Launch): Change {
-  const before = readSettings(target.file);
+  const before = readSettingsFile(target.file);
   const original = before === undefined ? undefined : withoutOurs(target, before, launch);
   if (target.wanted.length === 0) return { before, after: original, original };
   return { before, after: applied(before ?? target.parts[0]?.blank ?? "", target.wanted, "add", launch), original };
 }
 
-/** Reads the file afresh, as its client may have written to it while the person was deciding. */
-export function applyChange(target: Target, launch: Launch): void {
+/** Reads the file afresh, as its client may have written to it meanwhile. False if it was as wanted. */
+export function applyChange(target: Target, launch: Launch): boolean {
   const { file } = target;
   const { before, after, original } = changeFor(target, launch);
-  if (before === after) return;
+  if (before === after) return false;
   const removing = target.wanted.length === 0;
-  if (!removing && original !== undefined) writeSettings(backupOf(file), original, file);
+  if (!removing && original !== undefined) writeSettingsFile(backupOf(file), original, file);
   if (after === undefined) rmSync(file);
-  else writeSettings(file, after);
+  else writeSettingsFile(file, after);
   if (removing || original === undefined) rmSync(backupOf(file), { force: true });
-}
-
-export function problemWith(file: string, error: unknown): string {
-  return `Left ${file} alone, because ${messageOf(error)}. Mend it and run this again, or paste what "memory path" prints.`;
+  return true;
 }

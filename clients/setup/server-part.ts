@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { edit, prune, readTable } from "./formats/checked-edit.ts";
 import { type Format, isTable, type Path, type Table, valueAt } from "./formats/format.ts";
 import { isOurProgram, type Launch } from "./launch.ts";
@@ -27,10 +28,8 @@ function launchOf(entry: unknown): Launch {
 
 function isOurs(entry: unknown, launch: Launch): boolean {
   const { command } = launchOf(entry);
-  return (
-    isOurProgram(command.at(command.at(-1) === "mcp" ? -2 : -1) ?? "", launch) &&
-    command.length <= launch.command.length + 1
-  );
+  const program = command.at(-1) === "mcp" ? command.slice(0, -1) : command;
+  return program.length === 1 ? isOurProgram(program[0], launch) : isDeepStrictEqual(program, launch.command);
 }
 
 /** What the person added to our entry, such as approved tools or more variables, is kept. */

@@ -17,7 +17,7 @@ import { dirname, resolve } from "node:path";
 import { codeOf } from "../../core/errors.ts";
 
 /** A file's text, with its byte order mark if it has one. Undefined when there is no such file. */
-export function readSettings(path: string): string | undefined {
+export function readSettingsFile(path: string): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
   } catch (error) {
@@ -33,7 +33,7 @@ function targetOf(path: string): string {
 }
 
 /** Replaces a file whole or not at all. It gets the permissions of `like`; failing that, it is owner-only. */
-export function writeSettings(path: string, text: string, like = path): void {
+export function writeSettingsFile(path: string, text: string, like = path): void {
   const target = targetOf(path);
   if (statSync(target, { throwIfNoEntry: false })) accessSync(target, constants.W_OK);
   const mode = statSync(like, { throwIfNoEntry: false })?.mode ?? 0o600;

@@ -1,5 +1,6 @@
 /** Without the letters and digits that are mistaken for each other. */
-export const CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789";
+export const CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ";
+export const CODE_DIGITS = "23456789";
 export const CODE_LENGTH = 6;
 
 /** A code starts with a digit, so that no plain sentence ("approve merges") is taken for one. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digest } from "../digest.ts";
 import type { MemoryRecord } from "../records.ts";
 import { codeIn } from "./approval-reply.ts";
 
@@ -19,7 +19,7 @@ export interface Message {
  * stored once in its thread, whether a hook, a transcript or an import of history brings it first.
  */
 export function refOf({ role, text }: Pick<Message, "role" | "text">): string {
-  return `${role}:${createHash("sha256").update(text.replace(/\s+/g, "")).digest("hex").slice(0, 20)}`;
+  return `${role}:${digest(text.replace(/\s+/g, "")).slice(0, 20)}`;
 }
 
 export function isWorthKeeping({ text }: Message): boolean {

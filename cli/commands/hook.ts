@@ -1,0 +1,61 @@
+import { readFile } from "node:fs";
+import type { Command } from "commander";
+import { handleHook } from "../../clients/hooks/handle.ts";
+import { readPayload } from "../../clients/hooks/payload.ts";
+import { messageOf } from "../../core/errors.ts";
+import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent } from "../../core/sessions/hook-events.ts";
+import { printable, write } from "../terminal.ts";
+
+/**
+ * In milliseconds from the process's start. Where a model is waiting for context, there is time for a cold owner to
+ * start. The others have already left their work in the inbox, and Claude Code gives session-end 1.5 s in all.
+ */
+const DEADLINES: Record<HookEvent, number> = {
+  "session-start": 3000,
+  prompt: 3000,
+  stop: 1000,
+  "session-end": 700,
+  "pre-compact": 1000,
+  "post-compact": 1000,
+};
+
+const USAGE = `give one of the events ${HOOK_EVENTS.join(", ")}, and optionally --client with one of ${HOOK_CLIENTS.join(", ")}`;
+
+/** `process.stdin` takes longer to set up than the rest of a hook, and a blocking read would outlast the deadline. */
+function readStdin(): Promise<string> {
+  return new Promise((resolve, reject) =>
+    readFile(0, "utf8", (error, text) => (error ? reject(error) : resolve(text))),
+  );
+}
+
+async function answer(args: readonly string[]): Promise<string> {
+  const event = HOOK_EVENTS.find((each) => args.includes(each));
+  const named = args.includes("--client") ? args[args.indexOf("--client") + 1] : "claude-code";
+  const client = HOOK_CLIENTS.find((each) => each === named);
+  if (!event || !client) throw new Error(USAGE);
+  const allowed = Number(process.env.MEMORY_HOOK_DEADLINE_MS) || DEADLINES[event];
+  setTimeout(() => process.exit(0), allowed - performance.now());
+  const payload = readPayload(await readStdin(), event, client);
+  return handleHook(event, payload, performance.timeOrigin + allowed);
+}
+
+/** Whatever happens, this exits 0 by its deadline: any other status can block the client's prompt. */
+export async function runHook(args: readonly string[]): Promise<void> {
+  try {
+    write(1, await answer(args));
+  } catch (error) {
+    write(2, `memory hook did nothing: ${printable(messageOf(error))}\n`);
+  } finally {
+    process.exit(0);
+  }
+}
+
+export function defineHook(command: Command): void {
+  command
+    .argument("[event]", HOOK_EVENTS.join(", "))
+    .option("--client <name>", `whose JSON is on stdin: ${HOOK_CLIENTS.join(", ")}`, "claude-code")
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .addHelpText("after", '\nExamples:\n  echo \'{"session_id": "s1", "prompt": "which port?"}\' | memory hook prompt')
+    .action(() => runHook(process.argv.slice(2)));
+}

@@ -1,0 +1,44 @@
+import type { Caller } from "../../core/caller.ts";
+import type { HookEvent } from "../../core/sessions/hook-events.ts";
+import { OwnerClient } from "../../daemon/client.ts";
+import { prepareHome } from "../../daemon/home.ts";
+import { callerOf } from "../../daemon/local-caller.ts";
+import { readSettings } from "../../daemon/settings.ts";
+import { resolveProject } from "../project.ts";
+import { type Delivery, deliverTo } from "./inbox.ts";
+import { isCaptured } from "./opt-out.ts";
+import { outputFor } from "./output.ts";
+import type { Payload } from "./payload.ts";
+
+function deliveryOf(event: HookEvent, payload: Payload, caller: Caller, captured: boolean): Delivery {
+  const { session, transcript, source, said, inSubagent } = payload;
+  const { user, project, time_zone, now } = caller;
+  const about = { caller: { user, project, time_zone, now }, session, transcript };
+  if (!captured) return { ...about, closed: true, since: Date.now() };
+  const at = new Date(now ?? Date.now()).toISOString();
+  return {
+    ...about,
+    message: said?.text && !inSubagent ? { ...said, at } : undefined,
+    since: source === "fork" ? Date.now() : undefined,
+    catchUp: event === "session-start",
+  };
+}
+
+/** Leaves what is to be captured in the inbox, asks the owner for an answer, and gives the text to print. */
+export async function handleHook(event: HookEvent, payload: Payload, deadline: number): Promise<string> {
+  const { client, session, folder, source, said } = payload;
+  const settings = await readSettings();
+  const caller = { ...callerOf(settings, "hook"), project: resolveProject(folder) };
+  const delivery = deliveryOf(event, payload, caller, isCaptured(settings, folder, caller.project));
+  if (delivery.message || delivery.transcript) deliverTo(prepareHome(settings.home), delivery);
+
+  const answer = await new OwnerClient(settings, caller).call("hook", {
+    event,
+    session,
+    prompt: event === "prompt" ? said?.text : undefined,
+    emptied: source === "compact" || source === "clear",
+    can_notify: client !== "cursor",
+    deadline,
+  });
+  return outputFor(client, event, answer);
+}

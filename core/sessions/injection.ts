@@ -1,0 +1,30 @@
+import type { Memory } from "../memory.ts";
+import { estimateTokens } from "../recall/pack.ts";
+import { timesOf } from "../view.ts";
+import { frameMemories } from "./frame.ts";
+
+/** A memory, or the part of it that there is room for. */
+export interface Piece {
+  readonly memory: Memory;
+  readonly excerpt?: string;
+}
+
+export function framePieces(pieces: readonly Piece[]): string {
+  return frameMemories(
+    pieces.map(({ memory, excerpt }) => ({
+      ...memory,
+      ...timesOf(memory),
+      // A person approved the whole text. A part of it may say something else.
+      ...(excerpt !== undefined && { content: `${excerpt} [clipped]`, approved: false }),
+    })),
+  );
+}
+
+/** Adds to `taken` each piece that still fits in `tokens`, counted as the model will get them: frame and labels too. */
+export function fitting(pieces: readonly Piece[], tokens: number, taken: readonly Piece[] = []): Piece[] {
+  const kept = [...taken];
+  for (const piece of pieces) {
+    if (estimateTokens(framePieces([...kept, piece])) <= tokens) kept.push(piece);
+  }
+  return kept;
+}

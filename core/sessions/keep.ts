@@ -1,0 +1,51 @@
+import { isoTime } from "../dates.ts";
+import type { Context } from "../operation.ts";
+import { ensureProject } from "../projects.ts";
+import type { MemoryRecord } from "../records.ts";
+import { isWorthKeeping, type Message, recordOf, refOf } from "./message.ts";
+import { CAPTURE_MARK } from "./status.ts";
+
+async function projectName({ caller: { project }, space }: Context): Promise<string | null> {
+  return project ? space.write((draft) => ensureProject(draft, project)) : null;
+}
+
+async function store({ engine, caller, space, now }: Context, records: MemoryRecord[]): Promise<void> {
+  if (records.length === 0) return;
+  const { imported, updated } = await engine.call("import", { records }, caller);
+  if (imported + updated === 0) return;
+  await space.write((draft) => draft.setMark(CAPTURE_MARK, { at: isoTime(now), memories: imported + updated }));
+}
+
+/** Stores those of a thread's messages that it does not have yet. */
+export async function keepMessages(context: Context, thread: string, messages: readonly Message[]): Promise<void> {
+  const worthy = messages.filter(isWorthKeeping);
+  if (worthy.length === 0) return;
+  const project = await projectName(context);
+  const { lookup } = await context.space.read();
+  const fresh = worthy.filter((message) => !lookup.byRef({ project, thread, ref: refOf(message) }));
+  await store(
+    context,
+    fresh.map((message) => recordOf(message, thread, project)),
+  );
+}
+
+/**
+ * Stores notes that a client keeps in files, or updates them by their refs. An approved one stays as it was approved.
+ * A file that is known to have been `rewritten` wins even when it has gone back to an earlier text.
+ */
+export async function keepNotes(
+  context: Context,
+  files: { record: MemoryRecord; rewritten: boolean }[],
+): Promise<void> {
+  if (files.length === 0) return;
+  const project = await projectName(context);
+  const { lookup } = await context.space.read();
+  const records = files.map(({ record, rewritten }): MemoryRecord => {
+    const known = lookup.byRef({ project, thread: null, ref: record.ref ?? null });
+    if (!known || !rewritten || known.content === record.content) return { ...record, project };
+    const { pinned, importance, created_at } = known;
+    const updated_at = isoTime(Math.max(context.now, known.updated_at + 1));
+    return { ...record, project, pinned, importance, created_at: isoTime(created_at), updated_at };
+  });
+  await store(context, records);
+}

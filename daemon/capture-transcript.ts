@@ -1,0 +1,80 @@
+import { basename, dirname } from "node:path";
+import { describeFile, filesIn } from "../clients/claude-code/folders.ts";
+import { fingerprintAt, readSlice } from "../clients/claude-code/transcript.ts";
+import type { Delivery } from "../clients/hooks/inbox.ts";
+import { resolveProject } from "../clients/project.ts";
+import type { Context } from "../core/operation.ts";
+import { keepMessages } from "../core/sessions/keep.ts";
+import { DAY } from "../core/strength.ts";
+
+export const CURSOR_MARK = "transcript:";
+
+/** One step: short enough that other sessions' captures and recalls get their turn. */
+const SLICE = { messages: 32, bytes: 8 << 20 };
+/** Older transcripts that no hook told of are left to `memory import`. */
+const CATCH_UP = 7 * DAY;
+
+/** How far a transcript has been captured. */
+interface Cursor extends Pick<Delivery, "since" | "closed"> {
+  readonly offset: number;
+  /** Of the bytes before the offset, to notice a file that was written anew. */
+  readonly fingerprint?: string;
+}
+
+async function cursorOf({ parts, space }: Context, path: string): Promise<Cursor | undefined> {
+  return (await parts.store.mark(space.name, CURSOR_MARK + path)) as Cursor | undefined;
+}
+
+function moveCursor(context: Context, path: string, change: Partial<Cursor>): Promise<void> {
+  return context.space.write(async (draft) => {
+    draft.setMark(CURSOR_MARK + path, { offset: 0, ...(await cursorOf(context, path)), ...change });
+  });
+}
+
+/** Records whether, and from when on, a hook wants its transcript captured. */
+export async function noteWishes(context: Context, path: string, { since, closed = false }: Delivery): Promise<void> {
+  const cursor = await cursorOf(context, path);
+  if (since === undefined && closed === (cursor?.closed ?? false)) return;
+  await moveCursor(context, path, { closed, since: since ?? cursor?.since });
+}
+
+/** Captures what is new in a transcript and was said after `oldest`. It yields between slices. */
+export async function* captureTranscript(
+  context: Context,
+  path: string,
+  thread: string,
+  oldest: number,
+): AsyncGenerator<void> {
+  while (await describeFile(path)) {
+    const cursor = (await cursorOf(context, path)) ?? { offset: 0 };
+    if (cursor.closed) return;
+    const from = cursor.fingerprint === (await fingerprintAt(path, cursor.offset)) ? cursor.offset : 0;
+    const { messages, next, done } = await readSlice(path, from, SLICE.messages, SLICE.bytes);
+    const since = Math.max(oldest, cursor.since ?? -Infinity);
+    await keepMessages(
+      context,
+      thread,
+      messages.filter(({ at }) => Date.parse(at) >= since),
+    );
+    if (next !== cursor.offset || from !== cursor.offset) {
+      await moveCursor(context, path, { offset: next, fingerprint: await fingerprintAt(path, next) });
+    }
+    if (done) return;
+    yield;
+  }
+}
+
+/** Captures what the project's other sessions left behind, because their client was killed or ran no hooks. */
+export async function* catchUpBeside(context: Context, own: string, oldest: number): AsyncGenerator<void> {
+  if (basename(dirname(dirname(own))) !== "projects") return;
+  for (const { path, size, changedAt } of (await filesIn(dirname(own), ".jsonl")).reverse()) {
+    const cursor = await cursorOf(context, path);
+    const isBehind = cursor ? cursor.offset !== size && !cursor.closed : changedAt > context.now - CATCH_UP;
+    if (path === own || !isBehind) continue;
+    const [first] = (await readSlice(path, 0, 1, SLICE.bytes)).messages;
+    // Unlike paths can share a folder, as `a/b-c` and `a/b/c` do.
+    if (first?.cwd && resolveProject(first.cwd)?.root !== context.caller.project?.root) continue;
+    yield* captureTranscript(context, path, first?.session ?? basename(path, ".jsonl"), oldest);
+    yield;
+  }
+}
