@@ -42,7 +42,11 @@ export class Sandbox implements AsyncDisposable {
       stderr: "pipe",
       timeout: 600_000,
     });
-    const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    const [stdout, stderr, code] = await Promise.all([
+      new Response(child.stdout).text(),
+      new Response(child.stderr).text(),
+      child.exited,
+    ]);
     if (code !== 0) throw new Error(`${command.join(" ")} exited with ${code}:\n${stdout}${stderr}`);
     return { stdout, stderr };
   }
