@@ -27,7 +27,9 @@ async function gather(chunks: AsyncIterable<string>, length: number): Promise<st
 export async function openInput(packed: Source, { scratch, alone, place, ...decoding }: InputOptions): Promise<Input> {
   const source = await gunzipped(packed);
   const chunks = (): AsyncIterable<string> => decodeText(source, decoding);
-  const start = async (): Promise<string> => (await gather(chunks(), START_LENGTH)).slice(0, START_LENGTH);
+  // With no notice of its encoding, as it may turn out not to be text.
+  const start = async (): Promise<string> =>
+    (await gather(decodeText(source, { encoding: decoding.encoding }), START_LENGTH)).slice(0, START_LENGTH);
   let path: Promise<string> | undefined;
   return {
     name: source.name.replace(/\.gz$/i, ""),

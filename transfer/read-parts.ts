@@ -36,7 +36,7 @@ export async function* readParts(
       }
       const { line } = entry;
       const result = "draft" in entry ? tidy(entry.draft, dates) : entry;
-      if ("error" in result) yield { file, line, message: `line ${line} ${result.error}` };
+      if ("error" in result) yield { file, line, message: `line ${line} ${result.error}.` };
       else if ("skipped" in result) yield { file, line, skipped: true };
       else {
         const { record } = result;

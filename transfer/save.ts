@@ -6,6 +6,7 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { codeOf } from "../core/errors.ts";
+import { syncFolder } from "../platform/disk.ts";
 
 /** Joins short texts, so that a line does not cost a system call. */
 async function* gathered(texts: AsyncIterable<string>): AsyncGenerator<string> {
@@ -24,11 +25,6 @@ function pour(texts: AsyncIterable<string>, target: Writable, gzip: boolean): Pr
   return gzip ? pipeline(gathered(texts), createGzip({ level: 3 }), target) : pipeline(gathered(texts), target);
 }
 
-async function sync(path: string, flags: string): Promise<void> {
-  const handle = await open(path, flags);
-  await handle.sync().finally(() => handle.close());
-}
-
 /**
  * Writes an owner-only file, gzipped when its name ends in `.gz`. It appears whole and on disk, or not at all, and a
  * failure leaves an earlier file of that name as it was. A pipe or device is written to, not replaced.
@@ -42,14 +38,18 @@ export async function saveText(path: string, texts: AsyncIterable<string>): Prom
   const partial = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID()}.partial`);
   try {
     await pour(texts, createWriteStream(partial, { flags: "wx", mode: 0o600 }), gzip);
-    await sync(partial, "r+");
+    const written = await open(partial, "r+");
+    await written.sync().finally(() => written.close());
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
     throw error;
   }
-  // Windows and some network mounts cannot sync a folder.
-  await sync(dirname(target), "r").catch(() => {});
+  try {
+    syncFolder(dirname(target));
+  } catch {
+    // Some network mounts cannot sync a folder, and the file itself is whole.
+  }
 }
 
 /** Writes to a stream that stays open, such as stdout. A reader that leaves early, as `head` does, is no failure. */

@@ -37,6 +37,10 @@ export function reportOf(problems: readonly Problem[]): Report {
   return { imported: 0, updated: 0, skipped: 0, failed: problems.length, errors: problems.slice(0, KEPT_ERRORS) };
 }
 
+function byPosition({ file: a = "", line }: Position, { file: b = "", line: other }: Position): number {
+  return a === b ? line - other : a < b ? -1 : 1;
+}
+
 function addProblem(report: Report, problem: Problem): void {
   if (++report.failed <= KEPT_ERRORS) report.errors.push(problem);
 }
@@ -59,7 +63,7 @@ export async function sendRecords(
     report.skipped += skipped;
     for (const { index, message } of errors) {
       const { file, line } = batch[index];
-      addProblem(report, { file, line, message: `line ${line}: ${message.replace(/\.$/, "")}` });
+      addProblem(report, { file, line, message: `line ${line}: ${message}` });
     }
     onProgress(records.filter(isMemory).length);
   };
@@ -90,6 +94,6 @@ export async function sendRecords(
     await Promise.all(flying);
   } finally {
     await Promise.allSettled(flying);
-    report.errors.sort((a, b) => (a.file ?? "").localeCompare(b.file ?? "") || a.line - b.line);
+    report.errors.sort(byPosition);
   }
 }

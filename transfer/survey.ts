@@ -58,7 +58,7 @@ export async function surveyParts(parts: readonly Part[], options: ReadOptions):
       total.preview.push(...preview.slice(0, PREVIEW_LENGTH - total.preview.length));
     } catch (error) {
       if (part.file === undefined) throw error;
-      total.failures.push({ file: part.file, line: 0, message: causeOf(error).message.replace(/\.$/, "") });
+      total.failures.push({ file: part.file, line: 0, message: causeOf(error).message });
     }
   }
   return total;

@@ -52,7 +52,8 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   const reading: ReadOptions = { ...options, scratch, onNotice: (notice) => notices.add(notice) };
   const survey = await look(location, reading).catch((error) => {
     const { code, message } = causeOf(error);
-    throw new MemoryError(code, `Cannot import${name ? ` ${name}` : ""}: ${message}`, { cause: error });
+    const action = message.startsWith("Cannot ") ? "" : `Cannot import${name ? ` ${name}` : ""}: `;
+    throw new MemoryError(code, action + message, { cause: error });
   });
 
   const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, survey)));
@@ -150,6 +151,6 @@ function describe({ parts, preview }: Survey, { imported, updated, skipped }: Re
 }
 
 function failures(name: string, { errors, failed }: Report): string[] {
-  const lines = errors.slice(0, SHOWN).map(({ file = name, message }) => `Cannot import ${file}: ${message}.`);
+  const lines = errors.slice(0, SHOWN).map(({ file = name, message }) => `Cannot import ${file}: ${message}`);
   return failed > SHOWN ? [...lines, `And ${plural(failed - SHOWN, "more record")}; --json lists them.`] : lines;
 }

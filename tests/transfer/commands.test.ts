@@ -127,7 +127,7 @@ describe("import", () => {
     expect(JSON.parse(stdout)).toMatchObject({
       imported: 4,
       errors: [
-        { line: 3, message: "line 3 is not JSON" },
+        { line: 3, message: "line 3 is not JSON." },
         { line: 4, message: expect.stringContaining("category must be one of") },
         { line: 5, message: expect.stringContaining("limit of 1 MB") },
       ],

@@ -204,7 +204,7 @@ test("the official server's observations and relations are linked, and dangling 
     ["Dana works at Acme", "Acme (company)"],
     ["Dana knows Nobody", "Dana (person): Speaks Portuguese"],
   ]);
-  expect(errors).toMatchObject([{ line: 4, message: "line 4 is not JSON" }]);
+  expect(errors).toMatchObject([{ line: 4, message: "line 4 is not JSON." }]);
 });
 
 test("a mem0 export that may be only a first page says so", async () => {

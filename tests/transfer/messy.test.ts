@@ -76,11 +76,11 @@ describe("tables", () => {
     const { texts, errors } = await readText("a.csv", [...rows, "g,1"].join("\n"));
     expect(texts).toEqual(["two\nlines", "b", "c", "g"]);
     expect(errors.map(({ message }) => message)).toEqual([
-      'line 4 has importance "high", which is not a number',
-      "line 5 opens a quote that is never closed",
-      'line 8 has 3 cells under a header of 2; put quotes around a cell that holds ","',
-      'line 9 has no text ("content")',
-      "line 10 opens a quote that is never closed",
+      'line 4 has importance "high", which is not a number.',
+      "line 5 opens a quote that is never closed.",
+      'line 8 has 3 cells under a header of 2; put quotes around a cell that holds ",".',
+      'line 9 has no text ("content").',
+      "line 10 opens a quote that is never closed.",
     ]);
   });
 
@@ -136,7 +136,7 @@ describe("dates", () => {
     expect(await first(`${table}b,02/25/2026`)).toBe("2026-01-02");
     expect(await first(table, { dateOrder: "mdy" })).toBe("2026-01-02");
     expect((await readText("a.csv", table)).errors[0].message).toBe(
-      'line 2 has created_at "01/02/2026", which may be day or month first; pass --date-order dmy or mdy',
+      'line 2 has created_at "01/02/2026", which may be day or month first; pass --date-order dmy or mdy.',
     );
   });
 });
@@ -175,7 +175,7 @@ describe("JSON", () => {
   test("a cut-off array gives what it has and says that it is cut off", async () => {
     expect(await readText("a.json", '[\n {"content": "a"},\n {"content": "b')).toMatchObject({
       texts: ["a"],
-      errors: [{ message: "line 3 is cut off: the file ends inside its JSON" }],
+      errors: [{ message: "line 3 is cut off: the file ends inside its JSON." }],
     });
   });
 
@@ -191,8 +191,8 @@ describe("limits", () => {
     const { texts, errors } = await readText("a.jsonl", [long, deep, '{"content":"a"}'].join("\n"));
     expect(texts).toEqual(["a"]);
     expect(errors.map(({ message }) => message)).toEqual([
-      "line 1 is over the limit of 64 MB for one record",
-      "line 2 is nested deeper than the limit of 64 levels",
+      "line 1 is over the limit of 64 MB for one record.",
+      "line 2 is nested deeper than the limit of 64 levels.",
     ]);
   });
 

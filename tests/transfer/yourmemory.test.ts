@@ -15,9 +15,9 @@ test.each([
   ["memories.db", "sqlite-rows.json"],
   ["memories.duckdb", "duckdb-rows.json"],
 ])("%s, as YourMemory wrote it, is read whole", async (store, rows) => {
-  const { memories, records, errors } = await read(work.save(store, unpacked(store)));
+  const { memories, records, errors, notices } = await read(work.save(store, unpacked(store)));
   const expected = JSON.parse(readFileSync(fixture(`yourmemory/${rows}`), "utf8"));
-  expect(errors).toEqual([]);
+  expect([...errors, ...notices]).toEqual([]);
   expect(memories.toSorted((a, b) => a.id - b.id)).toMatchObject(
     expected.map(({ user_id, importance, created_at, last_accessed_at, context_paths, ...same }) => ({
       ...same,
