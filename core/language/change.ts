@@ -64,10 +64,14 @@ function judge(older: Statement, newer: Statement, cosine: number): Verdict {
       verdicts.find((verdict) => verdict === "replace") ?? verdicts.find((verdict) => verdict === "conflict") ?? "new"
     );
   });
-  const certain = older.scope === newer.scope && older.condition === newer.condition && !newer.unsure;
+  const marked = newer.clauses.some((clause) => clause.marked);
+  // Where two values differ unmarked, one may say what the other belongs to: "repo: web, branch: main".
+  const ambiguous =
+    !marked && (differ(older.aside, newer.aside) || fates.filter((fate) => fate === "replace").length > 1);
+  const certain = older.scope === newer.scope && older.condition === newer.condition && !newer.unsure && !ambiguous;
   if (fates.includes("replace"))
     return certain && fates.every((fate) => fate === "replace" || fate === "kept") ? "replace" : "conflict";
-  const hinted = newer.clauses.some(({ marked }) => marked) && cosine >= MARKED_CONFLICT_COSINE;
+  const hinted = marked && cosine >= MARKED_CONFLICT_COSINE;
   return fates.includes("conflict") || hinted ? "conflict" : "new";
 }
 

@@ -93,7 +93,7 @@ function outcomeVerb(clause: Clause): string {
   const [value] = clause.object;
   if (states(clause, "join")) return "work";
   if (states(clause, "rename")) return "named";
-  const isPlace = value?.tag === "PROPN" && value.kinds.length === 0;
+  const isPlace = value?.tag === "PROPN" && value.kinds.length === 0 && isLinked(value, "to", "at");
   if (states(clause, "move") && isPlace) return "live";
   return clause.subject.length === 0 && !states(clause, "become") ? "use" : "be";
 }

@@ -20,7 +20,7 @@ const LINKS = {
   during: "during при",
   under: "under под",
   over: "over над",
-  about: "about о об про",
+  about: "о об про",
   than: "than чем",
   former: FORMERLY,
 };

@@ -14,6 +14,9 @@ const SYNONYMS = `production prod прод продакшн продакшен �
   january jan; february feb; march mar; april apr; august aug; september sep sept; october oct; november nov; december dec;
   май мая мае; пятница пт; понедельник пн; вторник вт; четверг чт`;
 
+/** Their stems are those of other words: product, developer, local, engine, organ. */
+const UNSTEMMED = /^(?:production|development|developer|locale|engineer|organization|university)s?$/;
+
 const STANDS_FOR = new Map(
   SYNONYMS.split(";").flatMap((group) => {
     const words = group.trim().split(/\s+/);
@@ -23,6 +26,7 @@ const STANDS_FOR = new Map(
 const STEM_STANDS_FOR = new Map([...STANDS_FOR].map(([word, first]) => [stem(word), stem(first)]));
 
 function stem(word: string): string {
+  if (UNSTEMMED.test(word)) return word.replace(/s$/, "");
   if (/^[a-z]{4,}$/.test(word)) return ENGLISH.stem(word);
   return /^[а-я-]+$/.test(word) ? RUSSIAN.stem(word) : word;
 }

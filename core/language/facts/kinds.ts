@@ -84,6 +84,7 @@ const ALIKE = {
   drink: "tea coffee espresso latte cappuccino americano matcha чай кофе капучино латте",
   transport: "car bus bike bicycle train tram subway metro машина автобус велосипед метро электричка",
   currency: "usd eur gbp rub dollars euros",
+  department: "marketing sales support engineering finance hr legal operations product design",
   occupation: `engineer developer programmer designer manager analyst tester teacher nurse doctor lawyer accountant student
     architect scientist researcher consultant director cto ceo lead freelancer writer chef barista retired unemployed
     инженер разработчик программист дизайнер менеджер аналитик тестировщик учитель врач юрист бухгалтер студент

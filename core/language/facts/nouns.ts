@@ -2,7 +2,7 @@ import { keySet } from "./keys.ts";
 
 /** Posts that one person holds at a time. */
 const POSTS = `owner lead manager maintainer ceo cto cfo head director oncall assignee reviewer approver contact pm captain
-  landlord dentist doctor therapist accountant coach mentor supervisor advisor wife husband girlfriend boyfriend partner
+  landlord teacher dentist doctor therapist accountant coach mentor supervisor advisor wife husband girlfriend boyfriend partner
   владелец тимлид техлид руководитель начальник менеджер директор дежурный ответственный ревьюер врач стоматолог тренер`;
 
 export const POST = keySet(POSTS);
@@ -59,6 +59,6 @@ export const PROJECT_PART = keySet(
 export const OMISSIBLE = new Set([
   ...OURSELVES,
   ...keySet(`server service environment instance job version number port value setting time date day address branch mode theme
-    directory meeting tool library framework package old about around code flag feature current
+    directory meeting tool library framework package about around code flag feature current
     сервер сервис окружение версия номер порт значение время дата адрес ветка папка лет год текущий`),
 ]);

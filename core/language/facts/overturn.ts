@@ -2,8 +2,10 @@ import { type Alignment, align, essential } from "./alignment.ts";
 import { outcomeOf } from "./arrange.ts";
 import { type Clause, hasKey, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { concernsSame } from "./relations.ts";
-import { type Rivals, rivalMeasures } from "./rival-measures.ts";
-import { rivalNames } from "./rival-names.ts";
+import { kindAllowsOne, sharedKinds } from "./rival-kinds.ts";
+import { rivalMeasures } from "./rival-measures.ts";
+import { slotHoldsOne } from "./rival-names.ts";
+import { type Rivals, slotOf } from "./slot.ts";
 import { namesCollection, sameSubject } from "./subjects.ts";
 
 export type Verdict = "replace" | "conflict" | "new";
@@ -96,7 +98,14 @@ function rivalsOf(alignment: Alignment, cosine: number): Rivals | undefined {
     return recounts ? rivalMeasures(alignment) : undefined;
   }
   const measures = rivalMeasures(alignment);
-  return measures && !differsElsewhere(alignment, measures) ? measures : (rivalNames(alignment, cosine) ?? measures);
+  return measures && !differsElsewhere(alignment, measures) ? measures : (rivalWords(alignment, cosine) ?? measures);
+}
+
+function rivalWords(alignment: Alignment, cosine: number): Rivals | undefined {
+  const slot = slotOf(alignment);
+  if (!slot) return undefined;
+  const kinds = sharedKinds(slot);
+  return (kinds.length > 0 ? kindAllowsOne(slot, kinds) : slotHoldsOne(slot, cosine)) ? slot : undefined;
 }
 
 /** Anything that differs besides the value may be what tells two true facts apart. */
@@ -112,7 +121,7 @@ function differsElsewhere(alignment: Alignment, { before, after }: Rivals): bool
   if (!is.marked) return essential(dropped).length > 0;
   // A marked change may leave out the rest of the value, its unit and its time, but not which case it is for.
   const understood = (term: Term): boolean =>
-    term.phrase === before[0]?.phrase || isLinked(term, "per", "as") || isTemporal(term);
+    (term.phrase === before[0]?.phrase && term !== was.object[0]) || isLinked(term, "per", "as") || isTemporal(term);
   return !essential(dropped).every(understood);
 }
 

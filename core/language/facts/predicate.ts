@@ -59,6 +59,9 @@ const SIGNS: readonly ((candidate: Candidate) => boolean)[] = [
 ];
 
 export function predicateOf(words: readonly Word[]): Predicate | undefined {
+  // "We disabled debug logging" has its state where the verb would be.
+  const opening = words.find(({ text }) => !BEFORE_VERB.test(text));
+  if (opening && isState(opening) && !words.some(({ text }) => HELPER.has(text))) return undefined;
   const candidates = words.map((word, at) => candidateAt(words, word, at));
   for (const sign of SIGNS) {
     const start = candidates.findIndex((candidate) => candidate !== undefined && sign(candidate));

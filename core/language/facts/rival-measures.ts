@@ -1,13 +1,8 @@
 import { type Alignment, inSameRole, isAnchored } from "./alignment.ts";
 import { type Clause, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
 import { OCCASION } from "./nouns.ts";
+import type { Rivals } from "./slot.ts";
 import { namesAttribute } from "./subjects.ts";
-
-/** The terms that give way, and those that take their place. */
-export interface Rivals {
-  readonly before: readonly Term[];
-  readonly after: readonly Term[];
-}
 
 function isMeasure(term: Term): boolean {
   return isNumber(term) || isTemporal(term);
@@ -55,7 +50,7 @@ function isTheValue(changed: readonly Term[], { older, kept }: Alignment): boole
 }
 
 function hasOneValue(clause: Clause, values: readonly Term[]): boolean {
-  if (clause.relation.arity === "one" || namesAttribute(clause)) return true;
+  if (clause.relation.arity === "one" || states(clause, "prefer") || namesAttribute(clause)) return true;
   if (values.some(saysWhen)) return values.every((term) => isOfKind(term, "frequency")) || hasOneTime(clause, values);
   // A bare number that counts nothing may be a name: "returns 404", "allows port 22".
   const last = values.at(-1);

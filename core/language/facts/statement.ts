@@ -27,7 +27,7 @@ function upToPause(openers: string): RegExp {
 
 const CONDITION = upToPause("if, when, whenever, unless, while, until(?= \\w+ (?:is|are)), если, когда, пока");
 const REASON = upToPause(`because, due to, so that, as of, effective, starting(?= \\w), per(?= \\w+ request),
-  to (?:reduce|save|avoid|fix|cut|speed|improve|match|prevent|stop|make|get|be), потому что, так как, из-за, чтобы, начиная с`);
+  to (?:reduce|save|avoid|fix|cut|speed|improve|match|prevent), потому что, так как, из-за, чтобы, начиная с`);
 const WHEN_IT_CHANGED = new RegExp(
   wholeWords(`yesterday, last (?:night|week|month|year|sprint|weekend|spring|summer|autumn|fall|winter), this morning,
     \\S+ (?:days?|weeks?|months?|years?) ago, вчера, (?:на|в) прошло[йм] \\p{L}+, (?:\\S+ )?(?:дн|недел|месяц|год)~ назад`),

@@ -21,7 +21,7 @@ const TOKEN =
 const RUSSIAN_VERB =
   /^[а-я]{2,}(?:[аяеу](?:ет|ют|ем)|[аяу]ю|[еиюуя]тся|[аияе]ть(?:ся)?|[ауя]й(?:те)?|(?:[аия]л|ел)(?:[аи]|ся|[аио]сь)?)$/;
 const RUSSIAN_NOUN =
-  /(?:канал|сигнал|терминал|журнал|филиал|интервал|квартал|портал|материал|правил|отдел|раздел|предел|недел|модел|детал|стил|профил|михаил|павел|памят|трамва|случа)[аиьй]?$/;
+  /(?:зал|канал|сигнал|терминал|журнал|филиал|интервал|квартал|портал|материал|правил|отдел|раздел|предел|недел|модел|детал|стил|профил|михаил|павел|памят|трамва|случа)[аиьй]?$/;
 const RUSSIAN_ADJECTIVE = /(?:[ыи]й|ая|[ое]е|[ыи]е|[ае]н[аоы]?)$/;
 
 export function tokensOf(text: string): string[] {
@@ -77,7 +77,7 @@ function shapeOf(text: string): string[] {
   if (/^[a-z]{2}-[a-z]+-?\d$/.test(text)) return ["region"];
   if (/^(?:utc|gmt)[+-]\d/.test(text)) return ["timezone"];
   if (/^[#]\p{L}/u.test(text)) return ["channel"];
-  if (/\p{L}\/|\/\p{L}/u.test(text)) return ["path"];
+  if (/\p{L}\/|\/\p{L}|^__/u.test(text)) return ["path"];
   // Names that differ only in their digits, such as `db-01` and `db-02`, are of one kind.
   return /\d/.test(text) ? [text.replace(/[\d.]+/g, "#")] : [];
 }
