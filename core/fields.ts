@@ -8,7 +8,7 @@ export function cleanText(text: string): string {
     .toWellFormed()
     .replaceAll("\0", "\uFFFD")
     .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n")
+    .replace(/(?<!\r)\r+\n/g, "\n")
     .trim();
 }
 

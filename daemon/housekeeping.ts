@@ -5,6 +5,7 @@ import { Queue } from "../core/queue.ts";
 import { DAY } from "../core/strength.ts";
 import { sweep } from "../core/sweep.ts";
 import { localTimeZone, releaseMemory } from "../platform/process.ts";
+import { sweepSessions } from "./capture-upkeep.ts";
 import { simulatedNow } from "./local-caller.ts";
 import type { Service } from "./service.ts";
 import { readSettings } from "./settings.ts";
@@ -107,8 +108,11 @@ export class Housekeeping {
       // From the file alone: one window's environment must not make the owner delete for all.
       const { forgetting } = await readSettings({}, { MEMORY_HOME: settings.home });
       const caller = { ...KEEPER, now, time_zone: localTimeZone() };
-      for (const space of await store.spaces())
-        await sweep(engine.contextOf(keeperOf(space), caller), forgetting, false);
+      for (const space of await store.spaces()) {
+        const context = engine.contextOf(keeperOf(space), caller);
+        await sweep(context, forgetting, false);
+        await sweepSessions(context, settings.home);
+      }
       await this.swept(now);
     });
   }

@@ -1,5 +1,6 @@
 import { operations } from "../core/operations.ts";
 import { captureOperations } from "./capture-operations.ts";
+import { sweepSessions } from "./capture-upkeep.ts";
 import { checkup } from "./checkup.ts";
 import { ownerOperation } from "./owner-operation.ts";
 import { reindex } from "./reindex.ts";
@@ -10,7 +11,9 @@ const maintain = ownerOperation({
   ...operations.maintain,
   async run(context, asked) {
     const result = await operations.maintain.run(context, asked);
-    if (!asked.dry_run) await context.service.housekeeping.swept(context.now);
+    if (asked.dry_run) return result;
+    await sweepSessions(context, context.service.settings.home);
+    await context.service.housekeeping.swept(context.now);
     return result;
   },
 });

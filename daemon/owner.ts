@@ -50,7 +50,7 @@ class Owner {
     this.#notices = new Notices(settings.home);
     this.#endpoint = endpointOf(settings.home);
     this.#service = import("./service.ts").then(({ Service }) =>
-      Service.open(settings, { notices: this.#notices, onBreakdown: () => void this.#leave().then(this.#exit) }),
+      Service.open(settings, { notices: this.#notices, onBreakdown: () => this.#quit() }),
     );
     this.#service.then(
       (service) => {
@@ -79,7 +79,7 @@ class Owner {
       });
       this.#server.listen(this.#endpoint, resolve);
     });
-    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void this.#leave().then(this.#exit));
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.#quit());
     process.on("uncaughtException", (error) => {
       this.#notices.fault("go on", error);
       process.exit(2);
@@ -108,8 +108,7 @@ class Owner {
         .then((reply) => {
           const notices = request.notices && !reply.leaving && socket.writable ? this.#notices.take() : [];
           send(socket, { id: request.id, ...reply, ...(notices.length > 0 && { notices }) });
-          // The client connects anew, and so finds the next owner.
-          if (reply.leaving) void this.#leave().then(this.#exit);
+          if (reply.leaving) this.#quit();
           this.#working.delete(work);
           this.#rest();
         });
@@ -130,7 +129,7 @@ class Owner {
       return { leaving: true };
     }
     const service = await this.#service.catch((error: unknown) => {
-      void this.#leave().then(this.#exit);
+      this.#quit();
       throw error;
     });
     try {
@@ -158,7 +157,12 @@ class Owner {
     this.#heartbeat = undefined;
     clearTimeout(this.#idle);
     const wait = this.#usable ? Math.min(this.#settings.idle_seconds * 1000, 2 ** 31 - 1) : 0;
-    this.#idle = setTimeout(() => void this.#leave().then(this.#exit), Math.max(wait, FAILED_LINGER_MS));
+    const leaveIfIdle = async (): Promise<void> => {
+      const service = await this.#service.catch(() => undefined);
+      if (this.#working.size > 0 || service?.capture.busy) this.#rest();
+      else this.#quit();
+    };
+    this.#idle = setTimeout(leaveIfIdle, Math.max(wait, FAILED_LINGER_MS));
   }
 
   /** Stops listening, lets the work in hand end, and closes the store with its snapshots complete. */
@@ -172,6 +176,10 @@ class Owner {
       this.#unlock();
     })();
     return this.#leaving;
+  }
+
+  #quit(): void {
+    void this.#leave().then(this.#exit);
   }
 
   /** After a turn of the loop, in which the last replies leave. */

@@ -13,6 +13,7 @@ import { SqlStore } from "../storage/sql-store.ts";
 import { StoreSettings } from "../storage/store-settings.ts";
 import { createScanner } from "../wasm/scanner.ts";
 import { type Graphs, openDatabase, openGraphs } from "./backends.ts";
+import { Capture } from "./capture.ts";
 import { Erasure } from "./erasure.ts";
 import { filesOf } from "./home.ts";
 import { Housekeeping } from "./housekeeping.ts";
@@ -50,6 +51,7 @@ export class Service {
   readonly models: Models;
   readonly engine: Engine;
   readonly housekeeping: Housekeeping;
+  readonly capture: Capture;
   /** Only for the embedded database. A server's backups are its operator's. */
   readonly snapshots: Snapshots | undefined;
   readonly cache: FileIndexCache | undefined;
@@ -66,6 +68,7 @@ export class Service {
     this.graphs = graphs;
     this.models = models;
     this.housekeeping = new Housekeeping(this);
+    this.capture = new Capture(this);
     this.cache = database.embedded
       ? new FileIndexCache(files.indexes, `${epoch} ${stamp.model} ${VERSION}`)
       : undefined;
@@ -108,6 +111,7 @@ export class Service {
       service = new Service(settings, notices, { database, store, graphs, models, epoch, stamp });
       await service.#recover();
       await service.housekeeping.start();
+      void service.capture.drain();
       return service;
     } catch (error) {
       await database.close();
@@ -129,6 +133,7 @@ export class Service {
 
   async close(): Promise<void> {
     try {
+      await this.capture.stop();
       await this.housekeeping.stop({ finish: !this.#broken });
     } finally {
       await this.graphs.close();

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { examples } from "../options.ts";
+import { Progress } from "../progress.ts";
 import { act } from "../shell.ts";
-import { isTerminal, plural, write } from "../terminal.ts";
+import { plural } from "../terminal.ts";
 
 export function defineReindex(command: Command): void {
   examples(command, [
@@ -12,9 +13,12 @@ export function defineReindex(command: Command): void {
     // An owner keeps its model for life: one is needed that has the new model, and then one that has the new vectors.
     await shell.client.stop();
     let step = await shell.call("reindex", {});
-    while (step.done < step.total) {
-      write(2, `Reindexing: ${step.done} of ${step.total}${isTerminal(2) ? "\r" : "\n"}`);
-      step = await shell.call("reindex", {});
+    {
+      using progress = new Progress("Reindexing", step.total);
+      while (step.done < step.total) {
+        progress.advance(step.done - progress.done);
+        step = await shell.call("reindex", {});
+      }
     }
     await shell.client.stop();
     const { model, total } = step;

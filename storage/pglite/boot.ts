@@ -25,19 +25,17 @@ const SETTINGS = [
   "enable_seqscan=off",
 ];
 
+const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 const INITIAL_MEMORY = 128 * 2 ** 20;
 
 /** Starts PostgreSQL on a directory, with pgvector and real syncs. `fresh` first fills it with an empty database. */
 export async function boot(dataDir: string, { fresh = false } = {}): Promise<PGlite> {
-  const [pgliteWasmModule, initdbWasmModule] = await Promise.all([
-    WebAssembly.compile(readAsset("pglite.wasm")),
-    WebAssembly.compile(readAsset("initdb.wasm")),
-  ]);
   return PGlite.create({
     // Without the scheme, PGlite would read a path such as "memory://…" as one of its own.
     dataDir: `file://${dataDir}`,
-    pgliteWasmModule,
-    initdbWasmModule,
+    pgliteWasmModule: await WebAssembly.compile(readAsset("pglite.wasm")),
+    // A fresh database is unpacked, so initdb never runs. Given no module, PGlite would still go looking for it.
+    initdbWasmModule: new WebAssembly.Module(EMPTY_MODULE),
     initialMemory: INITIAL_MEMORY,
     fsBundle: new Blob([readAsset("pglite.data")]),
     loadDataDir: fresh ? new Blob([gunzipSync(readAsset("pgdata.tar.gz"))]) : undefined,
