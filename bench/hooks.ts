@@ -1,0 +1,102 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { checkHugeTranscript } from "./clients/huge-transcript.ts";
+import { report, runChecks } from "./clients/report.ts";
+import { MEMORY, Sandbox } from "./clients/sandbox.ts";
+import { ASKED_AT, type CodingPrompt, codingNotes, codingPrompts } from "./coding/coding-set.ts";
+
+const env = { MEMORY_NOW: ASKED_AT };
+const TIMED_PROMPTS = 100;
+const COLD_STARTS = 5;
+
+function median(samples: readonly number[]): number {
+  return samples.toSorted((a, b) => a - b)[samples.length >> 1];
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** What the hook gives the model, in a session of its own. */
+async function injected(sandbox: Sandbox, event: string, prompt?: string): Promise<string> {
+  const stdin = JSON.stringify({ session_id: crypto.randomUUID(), cwd: sandbox.project, prompt });
+  const { stdout } = await sandbox.run([MEMORY, "hook", event], { stdin, env });
+  return JSON.parse(stdout || "{}").hookSpecificOutput?.additionalContext ?? "";
+}
+
+async function checkRelevance(sandbox: Sandbox): Promise<void> {
+  const { memories } = await sandbox.memory<{ memories: { id: number; ref: string }[] }>("list", "--limit", "100000");
+  const ids = new Map(memories.map(({ ref, id }) => [ref, id]));
+  const results: (CodingPrompt & { right: boolean })[] = [];
+  for (const each of codingPrompts()) {
+    const context = await injected(sandbox, "prompt", each.prompt);
+    const right =
+      each.needs.length === 0 ? context === "" : each.needs.some((ref) => context.includes(`[#${ids.get(ref)} `));
+    results.push({ ...each, right });
+  }
+  const share = (some: typeof results): number => some.filter(({ right }) => right).length / some.length;
+  const percent = (some: typeof results): string => `${(100 * share(some)).toFixed(1)}% of ${some.length}`;
+  for (const [check, needy, target] of [
+    ["the needed memory is injected", true, 0.85],
+    ["an off-topic prompt gets nothing", false, 0.95],
+  ] as const) {
+    const some = results.filter(({ needs }) => needs.length > 0 === needy);
+    report(
+      check,
+      share(some) >= target,
+      `${percent(some)} (held-out half: ${percent(some.filter(({ split }) => split === "held-out"))})`,
+    );
+  }
+}
+
+/** Samples alternate, so that both sides meet the same load. */
+async function checkCost(sandbox: Sandbox): Promise<void> {
+  const [hooks, recalls]: number[][] = [[], []];
+  const prompts = codingPrompts()
+    .filter((_, at) => at % 2 === 0)
+    .slice(0, TIMED_PROMPTS);
+  for (const { prompt } of prompts) {
+    hooks.push(await timed(() => injected(sandbox, "prompt", prompt)));
+    recalls.push(await timed(() => sandbox.run([MEMORY, "recall", "--fast", "--", prompt], { env })));
+  }
+  const ratio = median(hooks) / median(recalls);
+  const detail = `${ratio.toFixed(2)} (medians of ${prompts.length}: ${median(hooks).toFixed(0)} ms and ${median(recalls).toFixed(0)} ms)`;
+  report("the prompt hook costs at most 1.5 fast recalls", ratio <= 1.5, detail);
+}
+
+async function checkColdStart(sandbox: Sandbox): Promise<void> {
+  const times: number[] = [];
+  let served = 0;
+  const [{ content }] = codingNotes().filter(({ kind }) => kind === "note");
+  for (let round = 0; round < COLD_STARTS; round++) {
+    await sandbox.memory("stop");
+    times.push(await timed(async () => (served += Number((await injected(sandbox, "prompt", content)) !== ""))));
+  }
+  const slowest = Math.max(...times);
+  const detail = `median ${median(times).toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms, ${served} of ${COLD_STARTS} served`;
+  report("with a cold owner it keeps its deadline of 3 s", slowest < 3300, detail);
+}
+
+async function checkPrompts(): Promise<void> {
+  await using sandbox = new Sandbox();
+  const file = join(sandbox.home, "notes.jsonl");
+  writeFileSync(
+    file,
+    codingNotes()
+      .map((record) => JSON.stringify(record))
+      .join("\n"),
+  );
+  await sandbox.run([MEMORY, "import", file], { env });
+  await checkRelevance(sandbox);
+  await checkCost(sandbox);
+  await checkColdStart(sandbox);
+}
+
+const CHECKS: Record<string, () => Promise<void>> = { prompts: checkPrompts, transcript: checkHugeTranscript };
+
+/** `hooks [prompts] [transcript]`: what dist/memory's hooks inject, what they cost, and how they take a huge transcript. */
+export async function run(args: string[]): Promise<void> {
+  await runChecks(CHECKS, args);
+}

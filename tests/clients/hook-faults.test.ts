@@ -1,0 +1,51 @@
+import { afterAll, expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { COMMAND, Home, until } from "../support/home.ts";
+import { newProject, PATIENT } from "./window.ts";
+
+const shared = new Home(PATIENT);
+afterAll(() => shared.dispose());
+
+test.each([
+  [["prompt"], ""],
+  [["prompt"], "{torn"],
+  [["stop"], "null"],
+  [["stop"], '{"session_id": 7, "cwd": [], "transcript_path": "/", "last_assistant_message": {}}'],
+  [["unknown-event", "--flag"], "{}"],
+  [[], "{}"],
+])("hook %j with input %j exits 0 and prints nothing", async (args, stdin) => {
+  expect(await shared.run(["hook", ...args], { stdin })).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("a home that cannot be used does not fail the client", async () => {
+  const env = { MEMORY_HOME: shared.write("a-file", "") };
+  expect(await shared.run(["hook", "prompt"], { stdin: '{"prompt": "hi"}', env })).toMatchObject({
+    code: 0,
+    stdout: "",
+  });
+});
+
+test("a client that never closes stdin is not waited for", async () => {
+  const env = { ...shared.env, MEMORY_HOOK_DEADLINE_MS: "200" };
+  expect(await Bun.spawn([...COMMAND, "hook", "prompt"], { env, stdin: "pipe" }).exited).toBe(0);
+});
+
+test("hooks leave a stuck owner quietly, and its successor captures what they delivered", async () => {
+  const { home, open, json, texts } = newProject(shared);
+  const { pid } = await json(["status"]);
+  process.kill(pid, "SIGSTOP");
+  const stuck = await open({ MEMORY_HOOK_DEADLINE_MS: "" }).hook("prompt", { prompt: "The cache is Redis" });
+  process.kill(pid, "SIGKILL");
+  expect(stuck).toEqual({ context: "", notice: "" });
+
+  await Promise.all(
+    Array.from({ length: 10 }, (_, n) => open().hook("stop", { last_assistant_message: `Reply ${n}` })),
+  );
+  expect(await texts()).toHaveLength(11);
+  const owners = () =>
+    Bun.spawnSync(["pgrep", "-f", `owner ${home.path}$`])
+      .stdout.toString()
+      .trim();
+  const successor = JSON.parse(readFileSync(`${home.path}/owner.json`, "utf8")).pid;
+  await until(() => owners() === String(successor));
+});

@@ -1,0 +1,51 @@
+import { expect } from "bun:test";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Home, until } from "../support/home.ts";
+import { line } from "./transcript-lines.ts";
+
+/** Tests on a busy machine must not meet the deadline that keeps real clients from waiting. */
+export const PATIENT = { MEMORY_HOOK_DEADLINE_MS: "120000" };
+
+/** A project of a user whom no other test has, with its folder among Claude Code's transcripts. */
+export function newProject(shared: Home) {
+  const home = shared.newUser();
+  const cwd = home.folder(`code/${crypto.randomUUID()}`);
+  const transcripts = home.folder(`.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}`);
+  const json = (args: string[]) => home.json(args, { cwd });
+
+  /** One Claude Code session, as its hooks see it. */
+  function open(env = {}) {
+    const session_id = crypto.randomUUID();
+    const transcript_path = join(transcripts, `${session_id}.jsonl`);
+    return {
+      id: session_id,
+      write: (type, content, fields) =>
+        appendFileSync(transcript_path, line(type, content, { sessionId: session_id, cwd, ...fields })),
+      /** What the model and the person were given. */
+      async hook(event, fields = {}) {
+        const stdin = JSON.stringify({ session_id, transcript_path, cwd, ...fields });
+        const { code, stdout, stderr } = await home.run(["hook", event], { stdin, env });
+        expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+        const { hookSpecificOutput, systemMessage = "" } = JSON.parse(stdout || "{}");
+        return { context: hookSpecificOutput?.additionalContext ?? "", notice: systemMessage };
+      },
+    };
+  }
+
+  /** All that is stored once capture has ended, oldest first. */
+  async function stored() {
+    await until(async () => !(await json(["status"])).capturing);
+    return (await json(["list", "--limit", "1000"])).memories.reverse();
+  }
+
+  return {
+    home,
+    cwd,
+    transcripts,
+    json,
+    open,
+    stored,
+    texts: async () => (await stored()).map(({ content }) => content),
+  };
+}
