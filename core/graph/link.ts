@@ -1,9 +1,9 @@
 import type { Edge } from "../edge.ts";
-import { triplesOf } from "../language/english.ts";
+import { type Triple, triplesOf } from "../language/english.ts";
 import { isCurrent, isStatement, type Memory } from "../memory.ts";
 import { COUNT_BITS } from "../search/keyword-index.ts";
 import type { Near, SearchIndex } from "../search/search-index.ts";
-import { entitiesOf } from "./entities.ts";
+import { mentionsOf } from "./mentions.ts";
 
 const SIMILAR_EDGES = 5;
 const SIMILAR_FLOOR = 0.5;
@@ -18,8 +18,14 @@ const VERB_WEIGHTS: readonly [number, RegExp][] = [
 const PLAIN_VERB_WEIGHT = 0.7;
 
 const ENTITY_EDGES = 5;
-/** A name that more memories hold than this says little about any two of them. */
-const MOST_HOLDERS = 12;
+const LEAST_ENTITY_WEIGHT = 0.15;
+/** A term that more memories hold than this says little about any two of them. */
+const MOST_HOLDERS = { name: 12, subject: 4, word: 3 } as const;
+/** A plain word, such as a host's name, ties two notes when no more than one memory in this many holds it. */
+const RARE_AMONG = 200;
+const PLAIN_WORD_WEIGHT = 0.7;
+/** Chat names things in passing. */
+const EPISODE_WEIGHT = 0.5;
 /** Bounds the work for a common word. */
 const MOST_POSTINGS = 400;
 
@@ -34,7 +40,11 @@ export function linksOf(
   nearest?: readonly Near[],
 ): Edge[] {
   const edges = new Map<number, Edge>();
-  const found = [...similarEdges(memory, vectors, index, nearest), ...entityEdges(memory, index)];
+  const triples = isStatement(memory) ? triplesOf(memory.content) : [];
+  const found = [
+    ...similarEdges(memory, triples, nearest ?? nearestTo(memory, vectors, index)),
+    ...entityEdges(memory, triples, index),
+  ];
   for (const edge of [...found, ...threadEdges(memory, index)]) {
     if (edge.weight > (edges.get(edge.target)?.weight ?? 0)) edges.set(edge.target, edge);
   }
@@ -51,45 +61,60 @@ function canLink(memory: Memory, other: Memory): boolean {
   );
 }
 
-function similarEdges(
-  memory: Memory,
-  vectors: readonly Float32Array[],
-  index: SearchIndex,
-  nearest?: readonly Near[],
-): Edge[] {
-  if (!isStatement(memory) || vectors.length === 0) return [];
-  const linkable = (other: Memory): boolean => isStatement(other) && canLink(memory, other);
-  const near = (nearest ?? index.nearest(vectors[0], linkable, SIMILAR_EDGES))
-    .filter((other) => other.cosine >= SIMILAR_FLOOR && linkable(other.memory))
-    .slice(0, SIMILAR_EDGES);
-  if (near.length === 0) return [];
-  const verbs = triplesOf(memory.content).map((triple) => triple.verb);
-  const [weight] = VERB_WEIGHTS.find(([, pattern]) => verbs.some((verb) => pattern.test(verb))) ?? [PLAIN_VERB_WEIGHT];
-  return near.map((other) => edge(memory, other.memory.id, "similar", other.cosine * weight));
+function nearestTo(memory: Memory, [vector]: readonly Float32Array[], index: SearchIndex): Near[] {
+  if (!isStatement(memory) || !vector) return [];
+  return index.nearest(vector, (other) => isStatement(other) && canLink(memory, other), SIMILAR_EDGES);
 }
 
-function entityEdges(memory: Memory, index: SearchIndex): Edge[] {
+function similarEdges(memory: Memory, triples: readonly Triple[], nearest: readonly Near[]): Edge[] {
+  if (!isStatement(memory)) return [];
+  const [weight] = VERB_WEIGHTS.find(([, verbs]) => triples.some(({ verb }) => verbs.test(verb))) ?? [
+    PLAIN_VERB_WEIGHT,
+  ];
+  return nearest
+    .filter((other) => other.cosine >= SIMILAR_FLOOR && isStatement(other.memory) && canLink(memory, other.memory))
+    .slice(0, SIMILAR_EDGES)
+    .map((other) => edge(memory, other.memory.id, "similar", other.cosine * weight));
+}
+
+function entityEdges(memory: Memory, triples: readonly Triple[], index: SearchIndex): Edge[] {
   const weights = new Map<number, number>();
-  for (const entity of entitiesOf(memory.content)) {
-    const holders = holdersOf(entity, memory, index);
-    if (holders.size > MOST_HOLDERS) continue;
-    const weight = 1 / Math.sqrt(holders.size);
-    for (const id of holders) weights.set(id, Math.max(weight, weights.get(id) ?? 0));
+  for (const [term, mention] of mentionsOf(memory.content, triples)) {
+    if (mention === "word" && !isStatement(memory)) continue;
+    const holders = holdersOf(term, memory, index, MOST_HOLDERS[mention]);
+    for (const other of holders) {
+      // What is a plain word here may be a name there: it may have opened a sentence, where all are capitalised.
+      const named = mention !== "word" || mentionsOf(other.content, []).get(term) === "name";
+      if (!named && index.size < RARE_AMONG * holders.length) continue;
+      const weight = ((named ? 1 : PLAIN_WORD_WEIGHT) * focusOf(memory, other, index)) / holders.length ** 0.25;
+      weights.set(other.id, Math.max(weight, weights.get(other.id) ?? 0));
+    }
   }
   return [...weights]
+    .filter(([, weight]) => weight >= LEAST_ENTITY_WEIGHT)
     .sort(([a, first], [b, second]) => second - first || b - a)
     .slice(0, ENTITY_EDGES)
     .map(([id, weight]) => edge(memory, id, "entity", weight));
 }
 
-/** The ids of the others that hold a term. A note looks only at notes and rules, so that chat cannot drown a name. */
-function holdersOf(term: string, memory: Memory, index: SearchIndex): Set<number> {
-  const holders = new Set<number>();
+/** How much a shared term ties two memories: a long text names many things, and is about few of them. */
+function focusOf(memory: Memory, other: Memory, index: SearchIndex): number {
+  const passages = ({ id }: Memory): number => index.keywords.passageCount[index.slotOf(id) ?? 0];
+  return (memory.kind === "episode" ? EPISODE_WEIGHT : 1) / (passages(memory) * passages(other));
+}
+
+/**
+ * The others that hold a term, or none when they are more than `most`. A note looks only at notes and rules, so that
+ * chat cannot drown a name.
+ */
+function holdersOf(term: string, memory: Memory, index: SearchIndex, most: number): Memory[] {
+  const holders: Memory[] = [];
   const postings = index.keywords.postings(term);
-  if (postings.length > MOST_POSTINGS) return holders;
-  for (let i = 0; i < postings.length && holders.size <= MOST_HOLDERS; i++) {
-    const other = index.at(index.keywords.slotOf[postings[i] >> COUNT_BITS]);
-    if (canLink(memory, other) && (isStatement(other) || !isStatement(memory))) holders.add(other.id);
+  if (postings.length > MOST_POSTINGS) return [];
+  for (const posting of postings) {
+    const other = index.at(index.keywords.slotOf[posting >> COUNT_BITS]);
+    if (other === holders.at(-1) || !canLink(memory, other) || (isStatement(memory) && !isStatement(other))) continue;
+    if (holders.push(other) > most) return [];
   }
   return holders;
 }

@@ -1,55 +1,35 @@
-import type { Graph } from "../edge.ts";
-import type { Embedder, Reranker } from "../models.ts";
-import { bestSlots } from "../search/best.ts";
-import { matchKeywords } from "../search/bm25.ts";
-import type { SearchIndex, Visible } from "../search/search-index.ts";
-import { termsOf } from "../search/terms.ts";
-import type { Hit, Ranking, Signal } from "./hit.ts";
+import { messageOf } from "../errors.ts";
+import { rankClassic } from "./classic.ts";
+import { expand } from "./expand.ts";
+import { Floor } from "./floor.ts";
+import { Haystack } from "./haystack.ts";
+import { Head } from "./head.ts";
+import type { Ranking, Signal } from "./hit.ts";
+import { putNewerFirst, putNotesFirst } from "./order.ts";
+import { periodOf } from "./period.ts";
+import type { RankRequest, Sources } from "./request.ts";
+import { rerank } from "./rerank.ts";
+import { judge } from "./verdict.ts";
 
-export interface Sources {
-  readonly index: SearchIndex;
-  readonly graph: Graph;
-  readonly embedder: Embedder;
-  readonly reranker: Reranker;
-}
+/** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
+export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
+  const { query, now, timeZone, without = [] } = request;
+  const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
+  if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
 
-export interface RankRequest {
-  readonly query: string;
-  readonly k: number;
-  /** Access, scope, state and kind. Nothing else is returned, walked through or counted. */
-  readonly visible: Visible;
-  /** The as-of date when there is one. */
-  readonly now: number;
-  readonly timeZone: string;
-  /** Relative to the project's root. */
-  readonly currentPath?: string;
-  /** Skips the reranker. */
-  readonly fast: boolean;
-  readonly ranking: "default" | "classic";
-  /** For a prompt that nobody meant as a query: no faded memories, no reranker, and a stricter floor. */
-  readonly automatic?: boolean;
-  /** Signals to turn off, to measure what they buy. */
-  readonly without?: readonly Signal[];
-}
+  const haystack = new Haystack(index, request, vector, without.includes("date") ? undefined : period);
+  const head = new Head(haystack);
+  const floor = new Floor(haystack);
+  const onTopic = floor.isOnTopic(head.ordered());
 
-export async function rank({ index, embedder }: Sources, request: RankRequest): Promise<Ranking> {
-  const [vector] = await embedder.embed([request.query]);
-  const mask = index.mask(request.visible);
-  const { cosines } = index.vectors.match(vector, mask, request.now, 0);
-  const { whole } = matchKeywords(index, [...new Set(termsOf(request.query))], mask);
-  const scores = cosines.map((cosine, slot) => 0.6 * cosine + (0.4 * whole[slot]) / (whole[slot] + 1));
-  const hits = bestSlots(scores, mask, request.k).map(
-    (slot): Hit => ({
-      memory: index.at(slot),
-      score: scores[slot],
-      similarity: cosines[slot],
-      bm25: whole[slot] / (whole[slot] + 1),
-      passage: 0,
-      via_graph: false,
-      match: cosines[slot] > 0.5,
-      dropped: cosines[slot] > 0.25 || whole[slot] > 0 ? null : "floor",
-      signals: { meaning: 0.6 * cosines[slot], words: scores[slot] - 0.6 * cosines[slot] },
-    }),
-  );
-  return { hits, degraded: [] };
+  const degraded = new Set<string>();
+  async function attempt(signal: Signal, part: string, step: () => Promise<void>): Promise<void> {
+    if (!onTopic || without.includes(signal)) return;
+    await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
+  }
+  if (!request.fast && !request.automatic) await attempt("reranker", "reranker", () => rerank(head, reranker));
+  await attempt("graph", "graph", () => expand(head, graph));
+  if (onTopic) putNotesFirst(head);
+  await attempt("newer", "graph", () => putNewerFirst(head, graph));
+  return { hits: judge(haystack, floor, head.ordered(), onTopic), degraded: [...degraded] };
 }

@@ -1,10 +1,10 @@
-/** The `count` masked slots with the highest scores, highest first; of equals, the earlier. */
-export function bestSlots(scores: Float32Array, mask: Uint8Array, count: number): number[] {
-  const order = (a: number, b: number): number => scores[b] - scores[a] || a - b;
+/** The `count` slots with the highest scores among those that pass `keep`, highest first; of equals, the later. */
+export function bestSlots(scores: Float32Array, count: number, keep: (slot: number) => boolean): number[] {
+  const order = (a: number, b: number): number => scores[b] - scores[a] || b - a;
   const best: number[] = [];
   let bar = Number.NEGATIVE_INFINITY;
-  for (let slot = 0; slot < mask.length; slot++) {
-    if (scores[slot] <= bar || !mask[slot]) continue;
+  for (let slot = scores.length - 1; slot >= 0; slot--) {
+    if (scores[slot] <= bar || !keep(slot)) continue;
     if (best.push(slot) < 2 * count) continue;
     best.sort(order).length = count;
     bar = scores[best[count - 1]];

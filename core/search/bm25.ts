@@ -1,25 +1,41 @@
 import { COUNT_BITS, COUNT_MASK } from "./keyword-index.ts";
 import type { SearchIndex } from "./search-index.ts";
+import { isEveryday } from "./terms.ts";
 import { NO_THREAD } from "./thread-index.ts";
 
 const K1 = 1.2;
 /** Lower than the usual 0.75: a longer message tends to say more, not to repeat itself. */
 const B = 0.4;
 
+/** A long prompt is searched by its rarest terms. Each has a bit in a 32-bit number. */
+const MOST_TERMS = 32;
+
+/** A few memories say little about what is usual, so statistics start from this many imagined, unrelated ones. */
+export const IMAGINED = 20;
+
+/** The share of its IDF that a word like "day" or "make" keeps. */
+const EVERYDAY_WEIGHT = 0.6;
+
+export interface Term {
+  readonly text: string;
+  /** How many visible memories hold it. */
+  readonly frequency: number;
+  readonly idf: number;
+}
+
 /** BM25 at three grains. Every statistic is taken over the visible memories alone. */
 export interface KeywordMatch {
   /** By slot: the score of its best passage, and of its whole text. */
   readonly passage: Float32Array;
   readonly whole: Float32Array;
-  /** By slot: the sum of the IDF of the terms that it holds. */
-  readonly matched: Float32Array;
+  /** By slot: one bit for each of `terms`, set when it holds the term. */
+  readonly held: Int32Array;
+  /** By passage. */
+  readonly byPassage: Float32Array;
   /** By thread: the score of all its text as one document. */
   readonly thread: Float32Array;
-  /** The slots that hold any term. */
-  readonly slots: number[];
-  /** By term, in the order given: its IDF, and how many memories hold it. */
-  readonly idf: number[];
-  readonly frequency: number[];
+  /** The query's terms, rarest first; those that no memory holds come last. */
+  readonly terms: readonly Term[];
   /** How many memories and threads are visible. */
   readonly memories: number;
   readonly threads: number;
@@ -29,34 +45,38 @@ export function inverseFrequency(holders: number, total: number): number {
   return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 }
 
+function weightOf(term: string, holders: number, total: number): number {
+  return inverseFrequency(Math.max(1, holders), total + IMAGINED) * (isEveryday(term) ? EVERYDAY_WEIGHT : 1);
+}
+
 function saturate(count: number, relativeLength: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
-export function matchKeywords(index: SearchIndex, terms: readonly string[], mask: Uint8Array): KeywordMatch {
+export function matchKeywords(index: SearchIndex, query: readonly string[], mask: Uint8Array): KeywordMatch {
   const { slotOf, passageLength, length } = index.keywords;
   const { threadOf } = index.threads;
   const sizes = measure(index, mask);
+  const terms = [...new Set(query)]
+    .map((text) => ({ text, frequency: frequencyOf(index, text, mask) }))
+    .sort((a, b) => Number(a.frequency === 0) - Number(b.frequency === 0) || a.frequency - b.frequency)
+    .slice(0, MOST_TERMS)
+    .map((term) => ({ ...term, idf: weightOf(term.text, term.frequency, sizes.memories) }));
   const byPassage = new Float32Array(slotOf.length);
   const threadCounts = new Float32Array(sizes.threadLength.length);
   const match: KeywordMatch = {
     passage: new Float32Array(mask.length),
     whole: new Float32Array(mask.length),
-    matched: new Float32Array(mask.length),
+    held: new Int32Array(mask.length),
+    byPassage,
     thread: new Float32Array(threadCounts.length),
-    slots: [],
-    idf: [],
-    frequency: [],
+    terms,
     memories: sizes.memories,
     threads: sizes.threads,
   };
 
-  for (const term of terms) {
-    const postings = index.keywords.postings(term);
-    const frequency = countHolders(postings, slotOf, mask);
-    const idf = inverseFrequency(frequency, sizes.memories);
-    match.idf.push(idf);
-    match.frequency.push(frequency);
+  for (const [position, { text, idf }] of terms.entries()) {
+    const postings = index.keywords.postings(text);
     const threads: number[] = [];
     for (let i = 0, count = 0; i < postings.length; i++) {
       const passage = postings[i] >> COUNT_BITS;
@@ -68,8 +88,7 @@ export function matchKeywords(index: SearchIndex, terms: readonly string[], mask
       count += here;
       if (i + 1 < postings.length && slotOf[postings[i + 1] >> COUNT_BITS] === slot) continue;
 
-      if (match.matched[slot] === 0) match.slots.push(slot);
-      match.matched[slot] += idf;
+      match.held[slot] |= 1 << position;
       match.whole[slot] += idf * saturate(count, length[slot] / sizes.meanMemory);
       const thread = threadOf[slot];
       if (thread !== NO_THREAD) {
@@ -87,7 +106,10 @@ export function matchKeywords(index: SearchIndex, terms: readonly string[], mask
   return match;
 }
 
-function countHolders(postings: readonly number[], slotOf: readonly number[], mask: Uint8Array): number {
+/** How many visible memories hold a term. */
+function frequencyOf(index: SearchIndex, term: string, mask: Uint8Array): number {
+  const postings = index.keywords.postings(term);
+  const { slotOf } = index.keywords;
   let holders = 0;
   for (let i = 0, previous = -1; i < postings.length; i++) {
     const slot = slotOf[postings[i] >> COUNT_BITS];

@@ -28,7 +28,9 @@ export function encodeIndex({ matrix, ...rest }: SavedIndex): Uint8Array {
 
 /** Throws for a file that is cut off or of another version. */
 export function decodeIndex(bytes: Uint8Array): SavedIndex {
-  const [version, jsonBytes, matrixBytes] = new Uint32Array(Uint8Array.from(bytes.subarray(0, HEADER_BYTES)).buffer);
+  const header = new Uint8Array(HEADER_BYTES);
+  header.set(bytes.subarray(0, HEADER_BYTES));
+  const [version, jsonBytes, matrixBytes] = new Uint32Array(header.buffer);
   if (version !== VERSION || bytes.length !== HEADER_BYTES + jsonBytes + matrixBytes) {
     throw new RangeError("The cached index is cut off or of another version.");
   }

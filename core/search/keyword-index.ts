@@ -26,7 +26,7 @@ export class KeywordIndex {
   readonly slotOf: number[];
   readonly passageLength: number[];
   /** By slot: its run of passages, and its number of terms. */
-  readonly #firstPassage: number[];
+  readonly firstPassage: number[];
   readonly passageCount: number[];
   readonly length: number[];
 
@@ -34,7 +34,7 @@ export class KeywordIndex {
     this.#postings = new Map(saved?.postings);
     this.slotOf = saved?.slotOf ?? [];
     this.passageLength = saved?.passageLength ?? [];
-    this.#firstPassage = saved?.firstPassage ?? [];
+    this.firstPassage = saved?.firstPassage ?? [];
     this.passageCount = saved?.passageCount ?? [];
     this.length = saved?.length ?? [];
   }
@@ -45,7 +45,7 @@ export class KeywordIndex {
 
   add(slot: number, text: Text): void {
     const passages = termsByPassage(text);
-    this.#firstPassage[slot] = this.slotOf.length;
+    this.firstPassage[slot] = this.slotOf.length;
     this.passageCount[slot] = passages.length;
     this.length[slot] = 0;
     for (const terms of passages) {
@@ -58,7 +58,7 @@ export class KeywordIndex {
 
   /** `text` is what the slot was added with. Terms that nothing else holds go too, so that a purge leaves no trace. */
   remove(slot: number, text: Text): void {
-    const first = this.#firstPassage[slot];
+    const first = this.firstPassage[slot];
     for (const term of new Set(termsByPassage(text).flat())) {
       const postings = this.#postings.get(term) ?? [];
       const start = firstFrom(postings, first);
@@ -68,9 +68,9 @@ export class KeywordIndex {
   }
 
   save(): SavedKeywords {
-    const { slotOf, passageLength, passageCount, length } = this;
+    const { slotOf, passageLength, firstPassage, passageCount, length } = this;
     const postings = [...this.#postings];
-    return { postings, slotOf, passageLength, firstPassage: this.#firstPassage, passageCount, length };
+    return { postings, slotOf, passageLength, firstPassage, passageCount, length };
   }
 
   #count(term: string, passage: number): void {

@@ -17,8 +17,13 @@ export function speakerName({ speaker }: Pick<Memory, "speaker">): string | null
 /** The texts to embed for a memory, one vector each. */
 export function passagesOf(memory: Pick<Memory, "content" | "speaker" | "kind">): string[] {
   const name = speakerName(memory);
-  const passages = spread([...new Set(splitPassages(memory.content))], MOST_VECTORS[memory.kind]);
+  const passages = embedded(splitPassages(memory.content), memory);
   return name === null ? passages : passages.map((passage) => `${name}: ${passage}`);
+}
+
+/** Those of a memory's passages that get a vector. */
+export function embedded(passages: readonly string[], { kind }: Pick<Memory, "kind">): string[] {
+  return spread([...new Set(passages)], MOST_VECTORS[kind]);
 }
 
 /** Cuts a text into at least one passage, between sentences where it can. A short text stays as it is. */

@@ -1,5 +1,5 @@
 import snowball from "snowball-stemmers";
-import { IRREGULAR_FORMS, STOP_WORDS } from "./word-lists.ts";
+import { EVERYDAY_WORDS, IRREGULAR_FORMS, STOP_WORDS } from "./word-lists.ts";
 
 /** A word, or an identifier with its joints and tail: `ERR_4021`, `k=60`, `v1.2.3`, `src/db.ts`, `C++`. */
 const WORD = /[\p{L}\p{N}\p{M}]+(?:(?:[-./:=@'’]|_+|::)[\p{L}\p{N}\p{M}]+)*(?:\+\+|#)?/gu;
@@ -19,6 +19,14 @@ const MOST_CACHED = 100_000;
 const english = snowball.newStemmer("english");
 const russian = snowball.newStemmer("russian");
 const cache = new Map<string, readonly string[]>();
+
+let everyday: Set<string> | undefined;
+
+/** Whether a term is so common in any talk that sharing it says little. */
+export function isEveryday(term: string): boolean {
+  everyday ??= new Set([...EVERYDAY_WORDS].flatMap(termsOfWord));
+  return everyday.has(term);
+}
 
 /** The words and identifiers of a text, as written. */
 export function wordsOf(text: string): string[] {
@@ -42,6 +50,14 @@ export function termsOfWord(word: string): readonly string[] {
   if (cache.size >= MOST_CACHED) cache.clear();
   if (word.length <= LONGEST_TERM) cache.set(word, terms);
   return terms;
+}
+
+/** Roughly which letters a text is written in. Texts that differ in this share few words, whatever they mean. */
+export function scriptOf(text: string): "latin" | "cyrillic" | "other" {
+  const opening = text.slice(0, 100);
+  if (!NOT_ASCII.test(opening)) return "latin";
+  if (/[а-я]{3}/i.test(opening)) return "cyrillic";
+  return /[^\P{L}\p{sc=Latin}]{2}/u.test(opening) ? "other" : "latin";
 }
 
 function analyse(word: string): string[] {

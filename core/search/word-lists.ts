@@ -16,6 +16,20 @@ export const STOP_WORDS = wordSet(`
   того тоже только том тот тут ты у уже чего чей чем что чтобы эта эти это этого этой этом этот эту я
 `);
 
+/** Words that any talk is full of, whatever its subject. A store of terse notes makes them look rare. */
+export const EVERYDAY_WORDS = wordSet(`
+  able actually add again almost already always another anything around ask away back bad best better big bit call
+  change come continue cool day different easy enough even every everything explain far fine first get give go good
+  great happen hello help hey hi idea instead keep kind know last leave like little long look lot make maybe mean mind
+  need never new next nice nothing now ok okay old one part perfect pretty put quite rather ready rest right say see
+  seem short show simple something soon sorry sound start still stop stuff sure take talk tell thank thing think three
+  time try turn two type use wait want way well work write wrong yeah yes
+  большой вообще время всегда говорить давай давать делать делай день добавь другой думать знать именно использовать
+  лучше можешь может можно написать напиши например никогда новый нужен нужно объясни один ок опять отлично очень
+  первый подожди пожалуйста пока покажи после потом привет продолжай просто работает работать раз расскажи сделай
+  сделать сейчас сказать снова спасибо теперь хорошо хотеть хочу
+`);
+
 const IRREGULAR = wordSet(`
   become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
   child:children choose:chose,chosen come:came draw:drew,drawn drink:drank,drunk drive:drove,driven eat:ate,eaten

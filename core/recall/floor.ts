@@ -1,0 +1,117 @@
+import { mentionsOf } from "../graph/mentions.ts";
+import { IMAGINED } from "../search/bm25.ts";
+import { isEveryday } from "../search/terms.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Haystack } from "./haystack.ts";
+
+/**
+ * A score only orders, so relevance is judged on raw measures. These give the log-odds that a memory bears on the query
+ * at all, and were fitted on stores of 1 to 2,000 memories with queries on and off their topics.
+ */
+const EVIDENCE = {
+  base: -5,
+  cosine: 16,
+  /** For each matching word that one memory alone holds; commoner words count for less. */
+  words: 2,
+  /** Past the first such word, which may be chance. */
+  moreWords: 2,
+  /** A matching identifier or proper name. */
+  name: 2.2,
+  /** By the log of the query's terms: the vector of a word or two is close to many things. */
+  terms: 1,
+  /** By the log of the haystack's size: among more memories, some are close by chance. */
+  size: -0.72,
+};
+/** Past this size the chance matches stop getting better. */
+const LARGE = 2000;
+
+/** How many of the best candidates are looked at to tell whether a query is on topic. */
+const JUDGED = 8;
+/** The evidence that the best memory needs for a query to be on topic. */
+const BAR = { asked: -1.5, automatic: 0.3 };
+/** A memory that nobody asked for needs nearly that much itself. */
+const AUTOMATIC_SLACK = 3;
+/** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */
+const LEAST_COSINE = 0.25;
+const LEAST_CONTEXT = 1;
+/** The evidence of a real match. */
+const MATCH = 1.5;
+
+/** Tells what is relevant to one query. */
+export class Floor {
+  readonly #haystack: Haystack;
+  readonly #names: Map<string, string>;
+  readonly #bar: number;
+
+  constructor(haystack: Haystack) {
+    this.#haystack = haystack;
+    this.#names = mentionsOf(haystack.request.query, []);
+    this.#bar = haystack.request.automatic ? BAR.automatic : BAR.asked;
+  }
+
+  /** Whether any of the best candidates shows that the haystack has something on the query's subject. */
+  isOnTopic(ordered: readonly Candidate[]): boolean {
+    const best = ordered.slice(0, JUDGED);
+    const { request, keywords } = this.#haystack;
+    if (!request.automatic) return best.some((candidate) => this.#isSought(candidate));
+    const isSmallTalk = keywords.terms.every(({ text }) => isEveryday(text));
+    return !isSmallTalk && best.some((candidate) => this.evidence(candidate) >= this.#bar);
+  }
+
+  /** Whether a candidate is relevant by itself, given that the query is on topic. */
+  passes(candidate: Candidate): boolean {
+    if (this.#haystack.request.automatic) return this.evidence(candidate) >= this.#bar - AUTOMATIC_SLACK;
+    return (
+      this.#isSought(candidate) ||
+      this.#haystack.similarity(candidate.slot) >= LEAST_COSINE ||
+      this.#sharedWords(candidate).all > 0 ||
+      (candidate.shares().neighbours ?? 0) >= LEAST_CONTEXT
+    );
+  }
+
+  isMatch(candidate: Candidate): boolean {
+    return this.evidence(candidate) >= MATCH || this.#holdsEveryTerm(candidate);
+  }
+
+  evidence(candidate: Candidate): number {
+    const { memories, terms } = this.#haystack.keywords;
+    const { all, names } = this.#sharedWords(candidate);
+    return (
+      EVIDENCE.base +
+      EVIDENCE.cosine * this.#haystack.similarity(candidate.slot) +
+      EVIDENCE.words * all +
+      EVIDENCE.moreWords * Math.max(0, all - 1) +
+      EVIDENCE.name * names +
+      EVIDENCE.terms * Math.log(1 + terms.length) +
+      EVIDENCE.size * Math.log(Math.min(LARGE, memories))
+    );
+  }
+
+  /** Somebody who searches for a word, or for a day, wants what has it, however far its meaning is. */
+  #isSought(candidate: Candidate): boolean {
+    return this.evidence(candidate) >= this.#bar || this.#holdsEveryTerm(candidate) || this.#isOnlyDated(candidate);
+  }
+
+  #holdsEveryTerm({ slot }: Candidate): boolean {
+    const { terms, held } = this.#haystack.keywords;
+    return terms.length > 0 && terms.every((_, at) => (held[slot] >> at) & 1);
+  }
+
+  #isOnlyDated({ features }: Candidate): boolean {
+    const { keywords, period } = this.#haystack;
+    return features.date === 1 && keywords.terms.every(({ text }) => isEveryday(text) || period?.terms.includes(text));
+  }
+
+  /** The IDF of the query's words in the memory, and of the rarest name among them, where 1 is a word held once. */
+  #sharedWords({ slot }: Candidate): { all: number; names: number } {
+    const { terms, held, memories } = this.#haystack.keywords;
+    const unit = Math.log(memories + IMAGINED);
+    const shared = terms.filter(({ text }, at) => (held[slot] >> at) & 1 && !isEveryday(text));
+    const names = shared.filter(({ text }) => this.#names.get(text) === "name");
+    const together = this.#haystack.coverage(slot) / (this.#haystack.weightOf(held[slot]) || 1);
+    return {
+      all: (together * shared.reduce((sum, { idf }) => sum + idf, 0)) / unit,
+      names: Math.max(0, ...names.map(({ idf }) => idf)) / unit,
+    };
+  }
+}

@@ -1,0 +1,115 @@
+import { isStatement } from "../memory.ts";
+import { bestSlots } from "../search/best.ts";
+import { speakerName } from "../search/passages.ts";
+import { scriptOf, termsOf } from "../search/terms.ts";
+import { DAY } from "../strength.ts";
+import { Candidate, type Features } from "./candidate.ts";
+import type { Haystack } from "./haystack.ts";
+import { closeness } from "./period.ts";
+
+/** How many memories are taken by a rough score, how many notes and rules beside them, and how many bring neighbours. */
+const POOL = 64;
+const STATEMENTS = 16;
+const WITH_NEIGHBOURS = 12;
+/** How far to each side a message's context reaches. */
+const WINDOW = 4;
+
+/** The memories worth scoring in full. Meaning and words each bring their own, and neither gates the other. */
+export function gatherSlots(haystack: Haystack): number[] {
+  const { index, mask, period, request } = haystack;
+  const rough = new Float32Array(mask.length);
+  for (let slot = 0; slot < mask.length; slot++) {
+    if (!mask[slot]) continue;
+    rough[slot] = relevance(haystack, slot) + 0.2 * haystack.thread(slot);
+    if (period) rough[slot] += 2.5 * closeness(period, index.at(slot).created_at);
+  }
+  const best = bestSlots(rough, POOL + 2 * request.k, (slot) => mask[slot] === 1);
+  const isVisibleStatement = (slot: number): boolean => mask[slot] === 1 && isStatement(index.at(slot));
+  const crowded = best.filter(isVisibleStatement).length < STATEMENTS;
+  const statements = crowded ? bestSlots(rough, STATEMENTS, isVisibleStatement) : [];
+  const neighbours = best
+    .slice(0, WITH_NEIGHBOURS)
+    .flatMap((slot) => [...beside(haystack, slot, -1, 1), ...beside(haystack, slot, 1, 2)]);
+  return [...new Set([...best, ...haystack.vectors.top, ...statements, ...neighbours])];
+}
+
+/** The speakers of these memories whom the query names, in the order in which it does. */
+export function namedSpeakers({ index, queryTerms }: Haystack, slots: readonly number[]): string[] {
+  const position = (name: string): number => {
+    const terms = termsOf(name);
+    return queryTerms.findIndex((term) => terms.includes(term));
+  };
+  return [...new Set(slots.map((slot) => speakerName(index.at(slot))))]
+    .filter((name): name is string => name !== null && position(name) >= 0)
+    .sort((a, b) => position(a) - position(b));
+}
+
+/** A candidate with every feature that needs no reading of its text. */
+export function candidateAt(haystack: Haystack, slot: number, speakers: readonly string[]): Candidate {
+  const { index, keywords, period, request } = haystack;
+  const memory = index.at(slot);
+  const candidate = new Candidate(slot, memory, request.without);
+  const date = period ? closeness(period, memory.created_at) : 0;
+  const [cosine, coverage] = [haystack.meaning(slot), haystack.coverage(slot)];
+  const standout = Math.max(0, cosine - 2);
+  const passages = index.vectors.rowCount[slot];
+  candidate.add({
+    cosine,
+    foreignStandout: scriptOf(memory.content) === haystack.script ? 0 : Math.max(0, cosine - 3),
+    coverage,
+    bm25: haystack.words(slot),
+    sprawl: Math.log(Math.max(1, passages / 4)),
+    speaker: memory.speaker === speakers[0] ? 1 / speakers.length : 0,
+    date,
+    day: period && period.end - period.start <= 7 * DAY ? date : 0,
+    path: pathCloseness(memory.context_paths, request.currentPath),
+    strength: haystack.vectors.strengths[slot],
+  });
+  const size = Math.log(Math.max(1, Math.min(4, passages)));
+  if (memory.kind === "episode") candidate.add({ rambling: size, ...contextOf(haystack, slot) });
+  else candidate.add({ kept: Number(isStatement(memory)), standout, ownCoverage: coverage, substance: size });
+  return candidate;
+}
+
+/** Up to `count` visible messages said before (−1) or after (1) this one, nearest first. */
+export function beside({ index, mask }: Haystack, slot: number, step: -1 | 1, count: number): number[] {
+  return index.threads.beside(slot, step, count, (other) => mask[other] === 1);
+}
+
+/** Meaning and words alone. */
+function relevance(haystack: Haystack, slot: number): number {
+  return 0.6 * haystack.meaning(slot) + 0.5 * haystack.words(slot) + 1.5 * haystack.passageWords(slot);
+}
+
+/** A message leans on those around it: "yes, last week" answers whatever was asked before. */
+function contextOf(haystack: Haystack, slot: number): Features {
+  const { held } = haystack.keywords;
+  const before = beside(haystack, slot, -1, WINDOW);
+  const after = beside(haystack, slot, 1, WINDOW);
+  const heldBy = (slots: readonly number[]): number => slots.reduce((bits, other) => bits | held[other], 0);
+  const lent = (slots: readonly number[]): number => haystack.weightOf(heldBy(slots) & ~held[slot]);
+  const meaning = (other: number | undefined): number =>
+    other === undefined ? 0 : Math.max(0, haystack.meaning(other));
+  return {
+    previousCosine: meaning(before[0]),
+    earlierCosine: meaning(before[1]),
+    nextCosine: meaning(after[0]),
+    previousWords: lent(before.slice(0, 1)),
+    nearWords: lent([...before.slice(0, 2), ...after.slice(0, 2)]),
+    windowWords: lent([...before, ...after]),
+    firstMention: haystack.weightOf(held[slot] & ~heldBy(before)),
+    opening: Number(before.length === 0 && after.length > 0),
+    threadBm25: haystack.thread(slot),
+  };
+}
+
+/** 1 when a memory concerns the current file or a folder above it, and half for a file beside it. */
+function pathCloseness(paths: readonly string[], current: string | undefined): number {
+  if (!current || paths.length === 0) return 0;
+  const asFolder = (path: string): string => `/${path.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`;
+  const parent = (folder: string): string => folder.replace(/[^/]*\/$/, "");
+  const here = asFolder(current);
+  const folders = paths.map(asFolder);
+  if (folders.some((folder) => here.startsWith(folder) || folder.startsWith(here))) return 1;
+  return folders.some((folder) => parent(folder) === parent(here)) ? 0.5 : 0;
+}

@@ -1,0 +1,148 @@
+import { IMAGINED, type KeywordMatch, matchKeywords } from "../search/bm25.ts";
+import type { SearchIndex } from "../search/search-index.ts";
+import { scriptOf, termsOf } from "../search/terms.ts";
+import { NO_THREAD } from "../search/thread-index.ts";
+import { dot, type VectorMatch } from "../search/vector-index.ts";
+import type { Period } from "./period.ts";
+import type { RankRequest } from "./request.ts";
+
+/** The haystack's mean vector is taken from this many memories. */
+const MEAN_SAMPLE = 128;
+const UNRELATED_DEVIATION = 0.1;
+/** Over more passages than this, a text holds the query's words by chance. */
+const COHERENT_PASSAGES = 4;
+/** How many of the closest passages are candidates whatever their words. */
+const CLOSEST = 16;
+
+/** A query measured against every visible memory at once. Everything is by slot, and blind to what is not visible. */
+export class Haystack {
+  readonly index: SearchIndex;
+  readonly request: RankRequest;
+  readonly period: Period | undefined;
+  readonly mask: Uint8Array;
+  /** The query's vector, and its terms in order. */
+  readonly vector: Float32Array;
+  readonly queryTerms: readonly string[];
+  readonly script: string;
+  readonly keywords: KeywordMatch;
+  /** Against the query less what it shares with the whole haystack. */
+  readonly vectors: VectorMatch;
+  readonly #similarities = new Map<number, number>();
+  readonly #cosine: Scale;
+  readonly #thread: Scale;
+  /** The length of the query as a vector of IDFs. */
+  readonly #norm: number;
+
+  constructor(index: SearchIndex, request: RankRequest, vector: Float32Array, period: Period | undefined) {
+    this.index = index;
+    this.request = request;
+    this.period = period;
+    this.vector = vector;
+    this.mask = index.mask(request.visible);
+    this.queryTerms = termsOf(request.query);
+    this.script = scriptOf(request.query);
+    this.keywords = matchKeywords(index, this.queryTerms, this.mask);
+    this.vectors = index.vectors.match(this.#distinctive(), this.mask, request.now, CLOSEST);
+
+    const { count, sum, squares } = this.vectors;
+    this.#cosine = scaleOf(count + IMAGINED, sum, squares + IMAGINED * UNRELATED_DEVIATION ** 2);
+    this.#thread = threadScale(this.keywords);
+    this.#norm = Math.max(1, Math.hypot(...this.keywords.terms.map(({ idf }) => idf)));
+  }
+
+  /** The plain cosine of the query and the memory's closest passage. */
+  similarity(slot: number): number {
+    const cosine =
+      this.#similarities.get(slot) ??
+      Math.min(1, Math.max(-1, ...this.index.vectors.vectorsOf(slot).map((passage) => dot(passage, this.vector))));
+    this.#similarities.set(slot, cosine);
+    return cosine;
+  }
+
+  /** The z-score of the memory's closest passage. */
+  meaning(slot: number): number {
+    return (this.vectors.cosines[slot] - this.#cosine.mean) / this.#cosine.deviation;
+  }
+
+  /**
+   * BM25 in units of the query's own weight. Its deviation over the haystack will not do as the unit: most scores are
+   * zero, so the z-score of a rare word grows with the store until it drowns every other signal.
+   */
+  passageWords(slot: number): number {
+    return this.keywords.passage[slot] / this.#norm;
+  }
+
+  words(slot: number): number {
+    return this.keywords.whole[slot] / this.#norm;
+  }
+
+  /** The weight of the query's terms that the memory holds. In a long text they have to be near each other. */
+  coverage(slot: number): number {
+    const held = this.weightOf(this.keywords.held[slot]);
+    const together = Math.min(held, this.passageWords(slot));
+    return together + (held - together) * Math.min(1, COHERENT_PASSAGES / this.index.keywords.passageCount[slot]);
+  }
+
+  /** The weight of a set of the query's terms, given as bits, in the same unit. */
+  weightOf(bits: number): number {
+    let sum = 0;
+    for (let rest = bits; rest !== 0; rest &= rest - 1) sum += this.keywords.terms[31 - Math.clz32(rest & -rest)].idf;
+    return sum / this.#norm;
+  }
+
+  /** Those of the query's terms that are among `terms`, as bits. */
+  bitsOf(terms: readonly string[]): number {
+    return this.keywords.terms.reduce((bits, { text }, at) => (terms.includes(text) ? bits | (1 << at) : bits), 0);
+  }
+
+  /** The z-score of the BM25 of the memory's whole thread. */
+  thread(slot: number): number {
+    const thread = this.index.threads.threadOf[slot];
+    return thread === NO_THREAD ? 0 : (this.keywords.thread[thread] - this.#thread.mean) / this.#thread.deviation;
+  }
+
+  /** The slot of a memory that is visible. A write may have come since the scan, so it is checked again. */
+  visibleSlot(id: number): number | undefined {
+    const slot = this.index.slotOf(id);
+    return slot !== undefined && this.mask[slot] && this.request.visible(this.index.at(slot)) ? slot : undefined;
+  }
+
+  /** Every memory resembles the haystack's mean, so the part of the query that points that way tells none apart. */
+  #distinctive(): Float32Array {
+    const { mask, vector } = this;
+    const count = this.keywords.memories;
+    const stride = Math.ceil(count / MEAN_SAMPLE);
+    const sample: number[] = [];
+    for (let slot = 0, wait = 0; slot < mask.length; slot++) {
+      if (!mask[slot] || wait-- > 0) continue;
+      sample.push(slot);
+      wait = stride - 1;
+    }
+    const mean = this.index.vectors.mean(sample);
+    const share = ((count / (count + 5 * IMAGINED)) * dot(vector, mean)) / (dot(mean, mean) || 1);
+    return vector.map((value, i) => value - share * mean[i]);
+  }
+}
+
+interface Scale {
+  readonly mean: number;
+  readonly deviation: number;
+}
+
+function scaleOf(count: number, sum: number, squares: number): Scale {
+  const mean = sum / count;
+  return { mean, deviation: Math.sqrt(Math.max(1e-4, squares / count - mean ** 2)) };
+}
+
+function threadScale({ thread, threads }: KeywordMatch): Scale {
+  let sum = 0;
+  let squares = 0;
+  let best = 0;
+  for (const score of thread) {
+    sum += score;
+    squares += score * score;
+    best = Math.max(best, score);
+  }
+  const { mean, deviation } = scaleOf(Math.max(1, threads), sum, squares);
+  return { mean, deviation: Math.max(deviation, best / 5, 0.5) };
+}

@@ -1,0 +1,41 @@
+import { byScore, type Candidate } from "./candidate.ts";
+import { candidateAt, gatherSlots, namedSpeakers } from "./gather.ts";
+import type { Haystack } from "./haystack.ts";
+import { readWording } from "./wording.ts";
+
+/** How many candidates beyond `k` have their text read. */
+const SPARE = 30;
+
+/** The candidates that are scored in full. */
+export class Head {
+  readonly haystack: Haystack;
+  readonly #speakers: readonly string[];
+  readonly #byId: Map<number, Candidate>;
+
+  constructor(haystack: Haystack) {
+    const slots = gatherSlots(haystack);
+    this.haystack = haystack;
+    this.#speakers = namedSpeakers(haystack, slots);
+    const pool = slots.map((slot) => candidateAt(haystack, slot, this.#speakers)).sort(byScore);
+    const size = SPARE + haystack.request.k;
+    const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, SPARE / 3);
+    const best = [...new Set([...pool.slice(0, size), ...notes])];
+    readWording(haystack, best);
+    this.#byId = new Map(best.map((candidate) => [candidate.memory.id, candidate]));
+  }
+
+  /** Best first. */
+  ordered(): Candidate[] {
+    return [...this.#byId.values()].sort(byScore);
+  }
+
+  /** The candidate for a memory, which joins the head if need be. Undefined when the memory is not visible. */
+  admit(id: number): Candidate | undefined {
+    const slot = this.haystack.visibleSlot(id);
+    if (slot === undefined || this.#byId.has(id)) return this.#byId.get(id);
+    const candidate = candidateAt(this.haystack, slot, this.#speakers);
+    readWording(this.haystack, [candidate]);
+    this.#byId.set(id, candidate);
+    return candidate;
+  }
+}

@@ -1,0 +1,46 @@
+import { languageOf } from "../language/detect.ts";
+import type { Reranker } from "../models.ts";
+import { speakerName } from "../search/passages.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Haystack } from "./haystack.ts";
+import type { Head } from "./head.ts";
+import { questionsBefore } from "./wording.ts";
+
+/** The reranker costs more than all the rest of a recall, so it sees only those that could still take the lead. */
+const MOST_PAIRS = 10;
+const MARGIN = 4;
+/** A longer memory is judged by its best passage, and a longer query is no question that the model was trained on. */
+const WHOLE_LENGTH = 450;
+const QUERY_LENGTH = 400;
+
+/**
+ * Has the cross-encoder judge the English contenders. It only moves them around their own mean, so a memory that it
+ * cannot read keeps its place among them.
+ */
+export async function rerank(head: Head, reranker: Reranker): Promise<void> {
+  const { haystack } = head;
+  const query = haystack.request.query.slice(0, QUERY_LENGTH);
+  if (languageOf(query) !== "english") return;
+  const best = head.ordered().slice(0, MOST_PAIRS);
+  const contenders = best.filter(
+    ({ score, passage }) => score >= best[0].score - MARGIN && languageOf(passage.text) === "english",
+  );
+  if (contenders.length < 2) return;
+
+  const logits = await reranker.score(
+    query,
+    contenders.map((candidate) => textOf(haystack, candidate)),
+  );
+  const mean = logits.reduce((sum, logit) => sum + logit, 0) / logits.length;
+  for (const [at, candidate] of contenders.entries()) {
+    candidate.add({ logit: logits[at] - mean });
+  }
+}
+
+/** A reply is read with the question that it answers. */
+function textOf(haystack: Haystack, candidate: Candidate): string {
+  const { memory, passage } = candidate;
+  const text = memory.content.length <= WHOLE_LENGTH ? memory.content : passage.text;
+  const name = speakerName(memory);
+  return [...questionsBefore(haystack, candidate), name === null ? text : `${name}: ${text}`].join(" ");
+}

@@ -1,0 +1,70 @@
+import { compareFacts } from "../language/change.ts";
+import { dot } from "../search/vector-index.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Floor } from "./floor.ts";
+import type { Haystack } from "./haystack.ts";
+import type { Hit, Signals } from "./hit.ts";
+
+/** The raw score that is shown as 0.5. */
+const HALFWAY = 5;
+/** Only texts this close are compared for being copies. */
+const COPY_COSINE = 0.95;
+/** The points that a link must have added to vouch for a memory that is not relevant by itself. */
+const LEAST_LINK = 1;
+/** A faded memory that trails the leader by more than this is not clearly the best. */
+const FADED_MARGIN = 1;
+
+/** Turns candidates, best first, into hits: says which are dropped and why, and stops at `k` that are not. */
+export function judge(haystack: Haystack, floor: Floor, ordered: readonly Candidate[], onTopic: boolean): Hit[] {
+  const { automatic, k } = haystack.request;
+  const hits: Hit[] = [];
+  const kept: Candidate[] = [];
+  for (const candidate of ordered) {
+    const { memory, slot, source, features } = candidate;
+    if (kept.length === k) break;
+    if (haystack.visibleSlot(memory.id) === undefined) continue;
+    const relevant = onTopic && floor.passes(candidate);
+    const linked = source !== undefined && (features.link ?? LEAST_LINK) >= LEAST_LINK && floor.passes(source);
+    const match = onTopic && floor.isMatch(candidate);
+
+    let dropped: Hit["dropped"] = null;
+    if (!relevant && !(onTopic && linked)) dropped = "floor";
+    else if (memory.state === "faded" && (automatic || !isClearlyBest(candidate, kept))) dropped = "faded";
+    else if (kept.some((better) => isCopy(haystack, candidate, better))) dropped = "copy";
+    else kept.push(candidate);
+
+    const words = haystack.words(slot);
+    hits.push({
+      memory,
+      ...shown(candidate),
+      similarity: haystack.similarity(slot),
+      bm25: words / (1 + words),
+      passage: candidate.passage.position,
+      via_graph: linked && !match,
+      match,
+      dropped,
+    });
+  }
+  return hits;
+}
+
+function isClearlyBest({ score }: Candidate, better: readonly Candidate[]): boolean {
+  return better.every((other) => other.memory.state === "faded" && other.score - score <= FADED_MARGIN);
+}
+
+/** Cosine alone would take "ticket 12" for "ticket 13", so the words decide. */
+function isCopy(haystack: Haystack, candidate: Candidate, better: Candidate): boolean {
+  if (candidate.memory.speaker !== better.memory.speaker) return false;
+  if (Math.abs(haystack.similarity(candidate.slot) - haystack.similarity(better.slot)) > 2 * (1 - COPY_COSINE))
+    return false;
+  const [one, other] = [candidate, better].map(({ slot }) => haystack.index.vectors.mean([slot]));
+  const cosine = dot(one, other);
+  return cosine >= COPY_COSINE && compareFacts(better.memory.content, candidate.memory.content, cosine) === "reinforce";
+}
+
+/** Scales the score, and each share with it, to under 1. The order stays. */
+function shown(candidate: Candidate): { score: number; signals: Signals } {
+  const scale = 1 / (HALFWAY + Math.abs(candidate.score));
+  const shares = Object.entries(candidate.shares()).map(([signal, share]) => [signal, share * scale]);
+  return { score: candidate.score * scale, signals: Object.fromEntries(shares) };
+}
