@@ -11,20 +11,20 @@ const MEMORIES = [
   "We deploy on Fridays",
   "Dana is allergic to peanuts",
   "The integration tests need Docker running",
-  "Резервные копии базы делаются каждую ночь",
+  "Резервные копии базы данных делаются каждую ночь",
 ];
-const QUERIES = ["release day", "which food should we avoid at the team lunch", "how often is the database backed up"];
+const QUERIES = ["release day", "who cannot eat nuts", "when is the database backed up"];
 
 const home = mkdtempSync(join(tmpdir(), "memory-demo-"));
 
 function memory(...args: string[]): void {
   console.log(`\n$ memory ${args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ")}`);
-  const options = { cwd: home, env: isolatedEnvironment(home), stdio: "inherit" } as const;
+  const options = { env: isolatedEnvironment(home), stdio: "inherit" } as const;
   execFileSync(join(DIST, executableName("memory", HOST)), args, options);
 }
 
 try {
-  for (const text of MEMORIES) memory("remember", text);
+  for (const text of MEMORIES) memory("remember", text, "--global");
   for (const query of QUERIES) memory("recall", query, "-k", "1");
 } finally {
   memory("stop");

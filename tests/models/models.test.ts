@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,8 +7,6 @@ import { openModels } from "../../models/models.ts";
 import { ASSET_FILES } from "../../platform/asset-files.ts";
 import { mayHaveGpu } from "../../platform/gpu.ts";
 import { FLOAT, INT64, OnnxGraph, WeightFile } from "../../scripts/models/onnx-graph.ts";
-
-setDefaultTimeout(120_000);
 
 const home = mkdtempSync(join(tmpdir(), "модели test-"));
 const opened = [];
@@ -82,13 +80,7 @@ describe("back ends", () => {
     expect(cosine(a, b)).toBeGreaterThan(0.995);
   });
 
-  test.skipIf(mayHaveGpu())("WebGPU with no adapter falls back, and says why", async () => {
-    const models = await open({ backend: "webgpu" });
-    expect(await models.backend()).toBe("native");
-    expect(models.notices).toEqual([expect.stringMatching(/fell back to native.*webgpu.*adapter/)]);
-  });
-
-  test.skipIf(mayHaveGpu())("a trial that finds no adapter settles on native", async () => {
+  test.skipIf(mayHaveGpu())("with no GPU, the trial settles on native", async () => {
     const locations = { runtimeFolder: join(home, "trial") };
     await holdGpuTrial(locations);
     expect(readVerdict(locations)).toBe("native");

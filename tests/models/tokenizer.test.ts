@@ -21,7 +21,7 @@ test("the packed vocabulary gives the same ids as the library's own", async () =
   const examples = [["Релиз переносим на пятницу"], ["我们周五发布 🎉🧿🧿"], ["getUserById(42) </s> <mask>"], [""]];
   const sameIds = (sample) => expect(embedder.encode(sample).ids).toEqual(library.encode(sample).ids);
   fc.assert(fc.property(text, sameIds), { seed: 1, numRuns: 1000, examples });
-}, 60_000);
+});
 
 describe("a long text", () => {
   test.each([
