@@ -12,7 +12,6 @@ const prepared = (name: string): string => fromRoot(`.cache/assets/${name}`);
 export const ASSET_FILES = {
   "pglite.wasm": packaged("@electric-sql/pglite", "pglite.wasm"),
   "pglite.data": packaged("@electric-sql/pglite", "pglite.data"),
-  "initdb.wasm": packaged("@electric-sql/pglite", "initdb.wasm"),
   "vector.tar.gz": packaged("@electric-sql/pglite-pgvector", "vector.tar.gz"),
   "pgdata.tar.gz": prepared("pgdata.tar.gz"),
   "kernel.wasm": prepared("kernel.wasm"),

@@ -22,7 +22,7 @@ export interface EmbeddedFiles {
 }
 
 /** Besides the native runtime, which is unpacked once, only what a usual start does not read is worth compressing. */
-const COMPRESSED: ReadonlySet<string> = new Set<AssetName>(["onnxruntime.wasm", "initdb.wasm"]);
+const COMPRESSED: ReadonlySet<string> = new Set<AssetName>(["onnxruntime.wasm"]);
 /** Level 19 saves another 2 MB, and adds half a minute to a first build. */
 const ZSTD_LEVEL = 12;
 /** The macOS package has its library twice, and the addon asks for the short name. */

@@ -7,7 +7,7 @@ const PARTS: Record<string, RegExp> = {
   "Embedder: vectors of 250,000 word pieces": /^embedder\/words/,
   "Embedder: layers and tokenizer": /^embedder\//,
   Reranker: /^reranker\//,
-  "PGlite, pgvector and an empty database": /^(?:pg|initdb|vector)/,
+  "PGlite, pgvector and an empty database": /^(?:pg|vector)/,
   "ONNX Runtime, WASM (compressed)": /^onnxruntime\./,
 };
 
