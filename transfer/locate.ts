@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MemoryError, messageOf } from "../core/errors.ts";
+import { causeOf } from "./cause.ts";
 import type { Scratch } from "./input/scratch.ts";
 import { fileSource, headOf, type Source } from "./input/source.ts";
 import { zipMembers } from "./input/zip.ts";
@@ -12,11 +13,15 @@ export interface Located {
 }
 
 /** Settings, version control and installed packages, which a vault or repository holds besides its notes. */
-const PASSED_OVER = /^(?:\.(?!cursorrules$|claude$)|node_modules$|__MACOSX$)/;
+const PASSED_OVER = /^(?:\.(?!cursorrules$)|node_modules$|__MACOSX$)/;
 
 async function* walk(root: string, folder: string): AsyncGenerator<Located> {
-  const names = (await readdir(join(root, folder), { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
-  for (const entry of names.filter(({ name }) => !PASSED_OVER.test(name))) {
+  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error) => {
+    const { code, message } = causeOf(error);
+    throw new MemoryError(code, folder ? `${folder}: ${message}` : message, { cause: error });
+  });
+  entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const entry of entries.filter(({ name }) => !PASSED_OVER.test(name))) {
     const name = folder ? `${folder}/${entry.name}` : entry.name;
     const place = join(root, name);
     // Links are not followed: they can loop, or lead out of the folder that the person chose.

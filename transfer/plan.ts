@@ -73,30 +73,32 @@ function failedPart(file: string, error: unknown): Part {
 }
 
 async function planFolder(all: readonly Located[], given: Format | undefined, options: ReadOptions): Promise<Part[]> {
-  const groups = new Map<Format, Input[]>();
+  const recognised: { input: Input; format: Format }[] = [];
   const failed: Part[] = [];
   for (const located of all.filter(({ source }) => READABLE.test(source.name))) {
     try {
       const input = await open(located, false, options);
       const format = await recognise(input);
-      if (format) (groups.get(format) ?? groups.set(format, []).get(format))?.push(input);
+      if (format) recognised.push({ input, format });
     } catch (error) {
       if (error instanceof MemoryError && error.code === "invalid") throw error;
       failed.push(failedPart(located.source.name, error));
     }
   }
 
+  const groups = Map.groupBy(recognised, ({ format }) => format);
+  const inputsOf = (format: Format): Input[] => groups.get(format)?.map(({ input }) => input) ?? [];
   const found = [...groups.keys()];
   const particular = found.filter((format) => !format.generic);
   const wanted = given ? [given] : particular.length > 0 ? particular : found;
-  for (const [format, inputs] of groups) {
-    if (wanted.includes(format)) continue;
+  for (const format of found.filter((format) => !wanted.includes(format))) {
+    const inputs = inputsOf(format);
     const names = inputs.slice(0, 3).map(({ name }) => name);
     const more = inputs.length > names.length ? ` and ${inputs.length - names.length} more` : "";
     options.onNotice(`Left out ${names.join(", ")}${more}; --format ${format.name} imports such files.`);
   }
   const parts = wanted.flatMap((format) => {
-    const inputs = groups.get(format) ?? [];
+    const inputs = inputsOf(format);
     return (format.choose?.(inputs) ?? inputs).map((input) => partOf(input, format, options));
   });
   if (parts.length + failed.length > 0) return [...parts, ...failed];

@@ -30,6 +30,12 @@ describe("encodings", () => {
     }
   });
 
+  test("Shift JIS is told from a few sentences", async () => {
+    const sentence = Buffer.from("8be0976a93fa82c98376838d835f834e836782f08cf68a4a82b582dc82b781420a", "hex");
+    const { texts } = await readText("a.txt", Buffer.concat(Array(5).fill(sentence)));
+    expect(texts[0]).toBe("金曜日にプロダクトを公開します。");
+  });
+
   test("--encoding settles what cannot be guessed", async () => {
     const path = work.save("a.txt", encode("Καλημέρα", "windows-1253"));
     expect((await read(path, { encoding: "windows-1253" })).texts).toEqual(["Καλημέρα"]);
