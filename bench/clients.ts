@@ -23,6 +23,9 @@ const LISTED: [RealClient, string, RegExp][] = [
 
 async function checkListing(): Promise<void> {
   await using sandbox = new Sandbox();
+  // Claude Code checks no server in a folder until the person has said that they trust it.
+  const state = { projects: { [sandbox.project]: { hasTrustDialogAccepted: true } } };
+  writeFileSync(join(sandbox.home, ".claude.json"), JSON.stringify(state));
   await sandbox.memory("setup", ...LISTED.map(([, id]) => id), "--yes");
   for (const [program, , expected] of LISTED) {
     const { stdout, stderr } = await sandbox.run([installClient(program), "mcp", "list"], { env: GEMINI_TRUST });

@@ -46,7 +46,7 @@ export const status = ownerOperation({
       last_snapshot: service.snapshots?.completeUntil ?? null,
       last_sweep: sweptAt === undefined ? null : isoTime(Number(sweptAt)),
       ...(await sessionStatus(context)),
-      capturing: service.capture?.busy ?? false,
+      capturing: service.capture.busy,
     };
   },
 });
