@@ -3,7 +3,9 @@ import { z } from "zod";
 
 const Heading = z.tuple([z.enum(["replace", "keep", "reinforce"]), z.enum(["en", "ru", "other"])]);
 
-export type Part = "development" | "held-out";
+export const PARTS = ["development", "held-out"] as const;
+
+export type Part = (typeof PARTS)[number];
 export type Label = z.infer<typeof Heading>[0];
 
 export interface Pair {

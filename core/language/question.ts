@@ -17,7 +17,7 @@ const SUBJECT = "(?:i|we|you|they|he|she|there|anyone|anybody|someone)";
 const QUESTION_ORDER = new RegExp(
   [
     `(?:what|where|when|why|how|who)(?:['’]s| ${AUXILIARY}) (?!.*\\b(?:is|are|was)\\b.)`,
-    `(?:which|whose|what|how (?:many|much|long|often))(?: (?!${SUBJECT} )[\\w-]+){0,2} (?:do|does|did|should|can|is|are) (?:${SUBJECT}|the|it|my|our) (?!.* (?:is|are|was|depends)\\b)`,
+    `(?:which|whose|what|how (?:many|much|long|often))(?: (?!(?:${SUBJECT}|${AUXILIARY}) )[\\w-]+){0,2} (?:do|does|did|should|can|is|are) (?:${SUBJECT}|the|it|my|our) (?!.* (?:is|are|was|depends)\\b)`,
     `(?:is|are|does|did|can|could|should|would|will|do) ${SUBJECT} `,
     "(?:is|are|does) (?:the|it|this|that|my|our) ",
     "(?:почему|зачем|сколько|где|куда|откуда|кто|как(?:ой|ая|ое|ие|ую)|на каком|во сколько|что такое) ",

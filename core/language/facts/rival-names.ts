@@ -65,7 +65,9 @@ function verbHoldsOne({ was, is, before, after, old, fresh }: Slot): boolean {
 /** The verb allows several values, and the newer clause says that one has changed. */
 function changeHoldsOne(slot: Slot, cosine: number): boolean {
   const { was, is, before, after, old } = slot;
-  const switched = is.relation.arity === "change" && is.subject.length > 0 && cosine >= SWITCH_COSINE;
+  const involvesLanguage = [...before, ...after].some((term) => isOfKind(term, "language"));
+  const switched =
+    !involvesLanguage && is.relation.arity === "change" && is.subject.length > 0 && cosine >= SWITCH_COSINE;
   if (was.relation.arity === "post") return areNames(slot);
   if (was.relation.arity === "unknown") {
     const related = was.relation.name === is.relation.name || (switched && isKnown(before) === isKnown(after));
