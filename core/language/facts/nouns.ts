@@ -8,7 +8,7 @@ const POSTS = `owner lead manager maintainer ceo cto cfo head director oncall as
 export const POST = keySet(POSTS);
 
 /** Attributes that have one value at a time. */
-export const ATTRIBUTE = keySet(`${POSTS} name nickname username handle title role position job employer company
+export const ATTRIBUTE = keySet(`${POSTS} name surname nickname username handle title role position job employer company
   address city town hometown country location office headquarters hq home timezone locale language currency
   email phone number id ip port host hostname domain url endpoint path directory file bucket region zone cluster namespace
   branch version tag image prefix format encoding license level mode theme font colour style size length width height weight
@@ -43,7 +43,7 @@ export const OCCASION =
 /** Nouns whose number says which one is meant. */
 export const NUMBERED =
   keySet(`ticket issue bug pr mr task story case order invoice incident step phase chapter page line item
-  rfc adr commit migration shard question тикет задача баг заказ счет инцидент шаг этап глава страница строка миграция`);
+  request rfc adr commit migration shard question заявка тикет задача баг заказ счет инцидент шаг этап глава страница строка миграция`);
 
 /** What "we" can stand for. */
 export const OURSELVES = keySet(

@@ -4,6 +4,7 @@ import * as grammar from "./grammar.ts";
 import { ATTRIBUTE } from "./nouns.ts";
 import { type Predicate, predicateOf } from "./predicate.ts";
 import { BE } from "./relations.ts";
+import { FORMERLY } from "./rewrite.ts";
 import type { Word } from "./words.ts";
 
 /** Splits a clause's words into who, what and which value. */
@@ -67,6 +68,7 @@ function termsOf(words: readonly Word[], predicate: Predicate | undefined): Term
     const inVerbGroup = predicate && at >= predicate.start && at < predicate.end && word.tag !== "ADV";
     if (isValue(words, at)) terms.push(term);
     else if (inVerbGroup) [preposition, phrase] = ["", AFTER_VERB];
+    else if (grammar.LINK_OF.has(text) && words[at - 1]?.text === FORMERLY) continue;
     else if (grammar.LINK_OF.has(text)) [preposition, phrase] = [text, phrase + 1];
     else if (text === "," || grammar.COPULA_SIGN.has(text)) [preposition, phrase] = ["", phrase + 1];
     else if (!grammar.isFunctionWord(text)) terms.push(term);
@@ -78,7 +80,15 @@ function termsOf(words: readonly Word[], predicate: Predicate | undefined): Term
 function valueStart(terms: readonly Term[]): number {
   const counted = terms.findIndex((term, at) => at > 0 && isNumber(term) && !terms.slice(at + 2).some(isNumber));
   const amount = terms[counted];
-  if (amount && (amount.phrase === terms[counted - 1]?.phrase || counted === 1) && counted >= terms.length - 3)
+  // A bare number with a phrase after it says which one is meant: "request 310 in review".
+  const isLabel =
+    amount && isOfKind(amount, "number") && terms[counted + 1] && isLinked(terms[counted + 1], "at", "to");
+  if (
+    amount &&
+    !isLabel &&
+    (amount.phrase === terms[counted - 1]?.phrase || counted === 1) &&
+    counted >= terms.length - 3
+  )
     return counted;
   const placed = terms.findIndex(
     (term, at) => at > 0 && isLinked(term, "at", "to", "until", "by") && !isOfKind(term, "scope"),

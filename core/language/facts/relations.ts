@@ -85,7 +85,7 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     become: "become promote стал[аои]? повысили",
     rename: "rename переименова~",
     change: `change switch migrate update upgrade downgrade bump raise increase lower reduce decrease cut extend shorten
-      reschedule postpone push shift transfer reassign convert rewrite rewrote rewritten revert rise grow grown
+      reschedule postpone push shift transfer reassign convert ported doubled halved upped rewrite rewrote rewritten revert rise grow grown
       переш[ел]~ переходим перевел~ перенес~ переносим переносится (?:по|из|с)мен[яие](?:л|н)~ обнов(?:ил|лен)~ мигрировал~
       увелич(?:ил|ен)~ уменьш(?:ил|ен)~ поднял~ снизил~ снижен~ сократил~ продлил~ продлен~ сдвинул~ переписа[лн]~ вырос~ подорожал~ пересел~`,
   },

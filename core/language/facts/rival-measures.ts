@@ -27,7 +27,9 @@ export function rivalMeasures(alignment: Alignment): Rivals | undefined {
 
 /** Of one kind, or one of them bare where the clause leaves no doubt about its unit. */
 function areComparable(a: Term, b: Term, alignment: Alignment): boolean {
-  if (!inSameRole(a, b, alignment)) return false;
+  // "Rolled back on Friday" dates the change, where "moved to Friday" gives a value.
+  const datesChange = alignment.newer.clause.relation.arity === "change" && /^(?:on|in|at)$/.test(b.preposition);
+  if (datesChange || !inSameRole(a, b, alignment)) return false;
   if (isOfKind(a, ...b.kinds)) return true;
   if (!isNumber(a) || !isNumber(b)) return false;
   const unitIsClear = alignment.newer.clause.relation.arity === "change" || namesAttribute(alignment.older.clause);

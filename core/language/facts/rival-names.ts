@@ -1,6 +1,6 @@
 import { isLinked, isNumber, isOfKind, states, type Term } from "./clause.ts";
 import { isKnown, isName, type Slot, servesSamePurpose } from "./slot.ts";
-import { namesAttribute } from "./subjects.ts";
+import { namesAttribute, namesCollection } from "./subjects.ts";
 
 /** With values that the lexicon does not know, "switched to" needs the model to see the two texts as close. */
 const SWITCH_COSINE = 0.55;
@@ -50,7 +50,11 @@ function copulaHoldsOne(slot: Slot): boolean {
   const changed = is.relation.arity === "change";
   if (!changed && !states(is, "be", "name") && !(is.marked && states(is, "use", "host", "run", "live"))) return false;
   if (isName(before) !== isName(after) || was.indefinite !== is.indefinite) return false;
-  if (!isLinked(old, "at")) return namesAttribute(was) && (fresh.link === "" || changed);
+  // "Our supplier is now Acme" shows by itself that there is one supplier.
+  const newHolder =
+    is.marked && areNames(slot) && was.verb === "is" && (was.person !== undefined || was.subject.length > 1);
+  if (!isLinked(old, "at"))
+    return (namesAttribute(was) || (newHolder && !namesCollection(was))) && (fresh.link === "" || changed);
   return fresh.link !== "" && (namesAttribute(was) || (is.marked && (areNames(slot) || kept.length > 0)));
 }
 

@@ -39,7 +39,9 @@ export function wordsOf(text: string): Word[] {
     const text = lower[at] ?? "";
     const measure = measureAt(lower.slice(at, at + 4));
     const numbered =
-      /\d/.test(text) && (NUMBERED.has(words.at(-1)?.key ?? "") || /^(?:#\d|[A-Z]{2,}-\d{2,}$)/.test(tokens[at] ?? ""));
+      /\d/.test(text) &&
+      (measure?.length ?? 1) === 1 &&
+      (NUMBERED.has(words.at(-1)?.key ?? "") || /^(?:#\d|[A-Z]{2,}-\d{2,}$)/.test(tokens[at] ?? ""));
     if (numbered) words.push({ text, lemma: text, key: text.replace("#", ""), tag: "PROPN", kinds: ["scope"] });
     else if (measure)
       words.push({ text: measure.key, lemma: text, key: measure.key, tag: "NUM", kinds: [measure.kind] });
