@@ -55,7 +55,7 @@ async function store(engine: Engine, pair: Pair): Promise<Outcome> {
   const { action, conflicts } = await engine.call("remember", { content: pair.newer }, caller);
   return {
     ...pair,
-    action: action === "new" ? "keep" : action,
+    action: action === "replace" || action === "reinforce" ? action : "keep",
     flagged: conflicts.length > 0,
     cosine: older.reduce((sum, value, at) => sum + value * newer[at], 0),
   };
