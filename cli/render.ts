@@ -3,7 +3,7 @@ import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
 
 /** How many lines of a memory a terminal listing shows. */
 const PREVIEW_LINES = 4;
-const INDENT = " ".repeat(8);
+const LEAST_INDENT = 7;
 
 type Listed = MemoryView & { via_graph?: boolean };
 
@@ -17,11 +17,12 @@ export function renderMemories<T extends Listed>(
       .map((memory) => [memory.id, printable(memory.content), factsOf(memory, more(memory)).join(", ")].join("\t"))
       .join("\n");
   }
-  const width = Math.max(40, (process.stdout.columns || 80) - INDENT.length);
+  const indent = memories.reduce((most, { id }) => Math.max(most, `#${id} `.length), LEAST_INDENT);
+  const width = Math.max(40, (process.stdout.columns || 80) - indent);
   const rendered = memories.map((memory) => {
     const facts = wrap(factsOf(memory, more(memory)).join(" · "), width).map(dim);
     return (
-      bold(cyan(`#${memory.id}`.padEnd(INDENT.length))) + [...preview(memory, width), ...facts].join(`\n${INDENT}`)
+      bold(cyan(`#${memory.id}`.padEnd(indent))) + [...preview(memory, width), ...facts].join(`\n${" ".repeat(indent)}`)
     );
   });
   return rendered.join("\n");

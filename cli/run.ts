@@ -1,53 +1,17 @@
-import { CommanderError } from "commander";
-import { describeError, MemoryError } from "../core/errors.ts";
-import { COMMANDS } from "./commands.ts";
-import { buildProgram } from "./program.ts";
-import { isTerminal, printable, write } from "./terminal.ts";
-
-const VALUED_OPTIONS = new Set(["--user", "--api-key", "--env-file"]);
-/** Other spellings of a command. */
-const ALIASES: Record<string, string> = { "--export": "export", "--import": "import", "--stdio": "mcp" };
+import { describeError } from "../core/errors.ts";
+import { quickRecall } from "./quick-recall.ts";
+import { printable, write } from "./terminal.ts";
 
 /** Runs one command line, and sets the exit code: 0 for success, 1 for a failure or refusal, 2 for wrong usage. */
-export async function run(given: readonly string[]): Promise<void> {
-  const { args, name } = locateCommand(given);
+export async function run(args: readonly string[]): Promise<void> {
   try {
-    const program = await buildProgram(name !== undefined && Object.hasOwn(COMMANDS, name) ? [name] : []);
-    await program.parseAsync(args, { from: "user" });
+    if (args[0] === "recall" && (await quickRecall(args.slice(1)))) return;
+    await (await import("./run-command.ts")).runCommand(args);
   } catch (thrown) {
-    if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
-    const error = describeError(thrown instanceof CommanderError ? usageError(thrown, name) : thrown);
+    const error = describeError(thrown);
     const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
     if (options.includes("--json")) write(1, `${JSON.stringify({ error })}\n`);
     else write(2, `${error.message.split("\n").map(printable).join("\n")}\n`);
     process.exitCode = error.code === "invalid" ? 2 : 1;
   }
-}
-
-function locateCommand(given: readonly string[]): { args: string[]; name: string | undefined } {
-  const at = given.findIndex(
-    (arg, i) => (Object.hasOwn(ALIASES, arg) || !arg.startsWith("-")) && !VALUED_OPTIONS.has(given[i - 1]),
-  );
-  if (at < 0) {
-    const isBare = given.every((arg, i) => VALUED_OPTIONS.has(arg.split("=")[0]) || VALUED_OPTIONS.has(given[i - 1]));
-    if (isBare && !isTerminal(0)) return { args: [...given, "mcp"], name: "mcp" };
-    return { args: isBare ? ["--help"] : [...given], name: undefined };
-  }
-  if (given[at] === "help") return locateCommand([...given.toSpliced(at, 1), "--help"]);
-  const name = Object.hasOwn(ALIASES, given[at]) ? ALIASES[given[at]] : given[at];
-  return { args: given.with(at, name), name };
-}
-
-function usageError({ code, message }: CommanderError, name: string | undefined): MemoryError {
-  const cause =
-    code === "commander.help"
-      ? "a command is missing"
-      : message
-          .replace(/^error: /, "")
-          .replace(/\n/g, " ")
-          .replace(/\.$/, "");
-  const isKnown = name !== undefined && Object.hasOwn(COMMANDS, name);
-  const dash =
-    code === "commander.unknownOption" && /'-[^']*\s/.test(cause) ? " Put -- before text that starts with a dash." : "";
-  return new MemoryError("invalid", `Wrong usage: ${cause}.${dash} See \`memory ${isKnown ? `${name} ` : ""}--help\`.`);
 }

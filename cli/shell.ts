@@ -20,7 +20,7 @@ export class Shell {
   /** Whether a person can be asked. */
   readonly interactive: boolean;
 
-  private constructor(settings: Settings, json: boolean) {
+  constructor(settings: Settings, json: boolean) {
     this.settings = settings;
     this.json = json;
     this.interactive = isTerminal(0) && isTerminal(2);

@@ -17,6 +17,8 @@ export interface Caller {
   api_key?: string;
   /** A person is known to be behind this request: at a terminal, in the dashboard, or having just confirmed it. */
   attended?: boolean;
+  /** The request is made for this agent, so it has no more than the rights of an agent, whoever holds the key. */
+  agent?: string;
   /** Acts in this team's space instead of the user's own. */
   team?: string;
   project?: ProjectRef;

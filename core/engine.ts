@@ -58,16 +58,15 @@ export class Engine {
   }
 
   space(name: string): Space {
-    const known = this.#spaces.get(name);
-    const space = known ?? new Space(name, this.parts);
+    const space = this.#spaces.get(name) ?? new Space(name, this.parts);
     this.#spaces.delete(name);
-    if (!known) this.#evict();
+    if (!space.isLoaded) this.#evict();
     this.#spaces.set(name, space);
     return space;
   }
 
   loadedSpaces(): Space[] {
-    return [...this.#spaces.values()];
+    return [...this.#spaces.values()].filter((space) => space.isLoaded);
   }
 
   /** Lets work go on after the reply. `settled` waits for it, and its failure becomes a notice. */
@@ -82,14 +81,15 @@ export class Engine {
     while (this.#background.size > 0) await Promise.all(this.#background);
   }
 
-  /** A request that still holds a dropped space is safe: to the store it is one more replica. */
+  /** Unloads the spaces used longest ago. Each stays the one door to its rows, and loads again when next used. */
   #evict(): void {
     let loaded = 0;
-    for (const space of this.#spaces.values()) loaded += space.size + SPACE_OVERHEAD;
-    for (const space of this.#spaces.values()) {
+    const spaces = this.loadedSpaces();
+    for (const space of spaces) loaded += space.size + SPACE_OVERHEAD;
+    for (const space of spaces) {
       if (loaded <= this.parts.capacity) return;
       loaded -= space.size + SPACE_OVERHEAD;
-      this.#spaces.delete(space.name);
+      void space.unload();
     }
   }
 }

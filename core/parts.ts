@@ -31,6 +31,8 @@ export interface Parts {
   clock: Clock;
   createScanner(width: number): Scanner;
   createGraph(space: string): Graph;
+  /** No other process writes to the store, so a loaded space is never behind it. */
+  soleWriter?: boolean;
   cache?: IndexCache;
   eraser?: Eraser;
   /** The most memories to keep loaded. Past it, the spaces used longest ago are dropped. */

@@ -8,7 +8,7 @@ import { filesOf } from "./home.ts";
 import { failureFile } from "./launch.ts";
 import { lockHome } from "./lock.ts";
 import { Notices } from "./notices.ts";
-import { HEARTBEAT_MS, onMessage, type Reply, type Request, send } from "./protocol.ts";
+import { encode, HEARTBEAT_MS, messageReader, type Reply, type Request } from "./protocol.ts";
 import type { Service } from "./service.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { isNewer, VERSION } from "./version.ts";
@@ -100,24 +100,34 @@ class Owner {
   }
 
   #accept(socket: Socket): void {
+    const read = messageReader<Request>((request) =>
+      request.operation === "stop" ? this.#stop(socket, request) : this.#serve(socket, request),
+    );
     socket.on("error", () => socket.destroy());
-    onMessage<Request>(socket, (request) => {
-      if (request.operation === "stop") return this.#stop(socket, request);
-      const work = this.#answer(request)
-        .catch((error: unknown): Reply => ({ error: describeError(error) }))
-        .then((reply) => {
-          const notices = request.notices && !reply.leaving && socket.writable ? this.#notices.take() : [];
-          send(socket, { id: request.id, ...reply, ...(notices.length > 0 && { notices }) });
-          if (reply.leaving) this.#quit();
-          this.#working.delete(work);
-          this.#rest();
-        });
-      this.#working.set(work, socket);
-      clearTimeout(this.#idle);
-      this.#heartbeat ??= setInterval(() => {
-        for (const waiting of new Set(this.#working.values())) send(waiting, {});
-      }, HEARTBEAT_MS);
+    socket.on("data", (bytes: Buffer) => {
+      try {
+        read(bytes);
+      } catch {
+        socket.destroy();
+      }
     });
+  }
+
+  #serve(socket: Socket, request: Request): void {
+    const work = this.#answer(request)
+      .catch((error: unknown): Reply => ({ error: describeError(error) }))
+      .then((reply) => {
+        const notices = request.notices && !reply.leaving && socket.writable ? this.#notices.take() : [];
+        send(socket, { id: request.id, ...reply, ...(notices.length > 0 && { notices }) });
+        if (reply.leaving) this.#quit();
+        this.#working.delete(work);
+        this.#rest();
+      });
+    this.#working.set(work, socket);
+    clearTimeout(this.#idle);
+    this.#heartbeat ??= setInterval(() => {
+      for (const waiting of new Set(this.#working.values())) send(waiting, {});
+    }, HEARTBEAT_MS);
   }
 
   async #answer(request: Request): Promise<Reply> {
@@ -184,4 +194,8 @@ class Owner {
 
   /** After a turn of the loop, in which the last replies leave. */
   readonly #exit = (): void => void setTimeout(() => process.exit(0), 1);
+}
+
+function send(socket: Socket, reply: Reply): void {
+  if (socket.writable) socket.write(encode(reply));
 }

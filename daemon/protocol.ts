@@ -1,4 +1,3 @@
-import type { Socket } from "node:net";
 import type { Caller } from "../core/caller.ts";
 import type { ErrorCode } from "../core/errors.ts";
 import type { Settings } from "./settings.ts";
@@ -31,22 +30,18 @@ export interface Reply {
 
 export const HEARTBEAT_MS = 3000;
 
-export function send(socket: Socket, message: Request | Reply): void {
-  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+export function encode(message: Request | Reply): string {
+  return `${JSON.stringify(message)}\n`;
 }
 
-/** Ends the connection at the first line that is not JSON. */
-export function onMessage<Message>(socket: Socket, handle: (message: Message) => void): void {
+/** Takes a socket's bytes as they come. Throws at a line that is not JSON. */
+export function messageReader<Message>(handle: (message: Message) => void): (bytes: Uint8Array) => void {
+  const decoder = new TextDecoder();
   let partial = "";
-  socket.setEncoding("utf8");
-  socket.on("data", (chunk: string) => {
-    const lines = chunk.split("\n");
+  return (bytes) => {
+    const lines = decoder.decode(bytes, { stream: true }).split("\n");
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? "";
-    try {
-      for (const line of lines) handle(JSON.parse(line));
-    } catch {
-      socket.destroy();
-    }
-  });
+    for (const line of lines) handle(JSON.parse(line));
+  };
 }

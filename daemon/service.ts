@@ -81,6 +81,7 @@ export class Service {
       clock: Date,
       createScanner,
       createGraph: (space) => graphs.of(space),
+      soleWriter: database.embedded,
       cache: this.cache,
       eraser: this.#erasure,
       capacity: settings.loaded_memories,

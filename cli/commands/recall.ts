@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { KINDS, type Kind } from "../../core/memory.ts";
-import type { Recalled, Recollection } from "../../core/operations/recall.ts";
+
 import type { ProjectChoice } from "../../core/projects.ts";
 import { choice, examples, textOf, wholeNumber } from "../options.ts";
-import { renderMemories } from "../render.ts";
-import { act, projectChoiceOf, type Shell } from "../shell.ts";
-import { isTerminal, plural } from "../terminal.ts";
+import { showRecall } from "../recall.ts";
+import { act, projectChoiceOf } from "../shell.ts";
 
 /** The options that decide what a recall returns. */
 export interface SearchOptions {
@@ -64,28 +63,6 @@ export function defineRecall(command: Command): void {
   ]);
   act(command, async (shell, words: string[], options: SearchOptions & { peek?: boolean; explain?: boolean }) => {
     const { peek, explain } = options;
-    const found = await shell.call("recall", { query: await textOf(words), ...searchInputOf(options), peek, explain });
-    shell.print(found, () => renderMemories(found.memories, explanation));
-    remark(shell, found);
+    await showRecall(shell, { query: await textOf(words), ...searchInputOf(options), peek, explain });
   });
-}
-
-function explanation({ score, signals }: Recalled): string[] {
-  if (!signals) return [];
-  const shares = Object.entries(signals)
-    .filter(([, share]) => Math.abs(share) >= 0.0005)
-    .sort(([, a], [, b]) => b - a)
-    .map(([signal, share]) => `${signal} ${share.toFixed(3)}`);
-  return [`score ${score.toFixed(3)} = ${shares.join(" + ")}`];
-}
-
-function remark(shell: Shell, { memories, omitted, partial = [], elsewhere }: Recollection): void {
-  for (const cause of partial) shell.note(cause);
-  if (elsewhere)
-    shell.note(
-      `Nothing here, but other projects have matches: ${elsewhere.join(", ")}. Add --all-projects to see them.`,
-    );
-  else if (shell.json) return;
-  else if (omitted > 0) shell.note(`${plural(omitted, "more result")} did not fit the budget.`);
-  else if (memories.length === 0 && isTerminal(2)) shell.note("Nothing relevant is stored.");
 }

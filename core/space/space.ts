@@ -21,6 +21,10 @@ export class Space {
     this.#parts = parts;
   }
 
+  get isLoaded(): boolean {
+    return this.#replica !== undefined;
+  }
+
   /** How many memories are loaded. */
   get size(): number {
     return this.#replica?.index.size ?? 0;
@@ -28,7 +32,8 @@ export class Space {
 
   /** The space with every commit so far, whichever process made it. */
   read(): Promise<Replica> {
-    return this.#queue.run(async () => this.#caughtUp(await this.#parts.store.head(this.name)));
+    const { store, soleWriter } = this.#parts;
+    return this.#queue.run(async () => (soleWriter && this.#replica) || this.#caughtUp(await store.head(this.name)));
   }
 
   /** Locks the space, catches up, lets `decide` draft a commit, and resolves once that is on disk. */

@@ -23,6 +23,7 @@ const SETTINGS = [
   "max_wal_size=64MB",
   // There are no statistics to plan by, and every statement of ours has an index.
   "enable_seqscan=off",
+  "plan_cache_mode=force_generic_plan",
 ];
 
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);

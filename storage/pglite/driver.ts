@@ -3,6 +3,7 @@ import { codeOf, MemoryError, messageOf } from "../../core/errors.ts";
 import { Queue } from "../../core/queue.ts";
 import { freeBytes } from "../../platform/disk.ts";
 import type { Connection, Driver } from "../sql.ts";
+import { runPrepared } from "./prepared.ts";
 
 /** Room for a new log segment and what a commit adds. PostgreSQL cannot survive running out while it writes its log. */
 export const LEAST_FREE_BYTES = 20 * 2 ** 20;
@@ -29,8 +30,7 @@ export class PgliteDriver implements Driver {
   #broken: MemoryError | undefined;
 
   readonly #connection: Connection = {
-    query: <Row>(text: string, parameters: readonly unknown[] = []) =>
-      this.#guarded(async (pglite) => (await pglite.query<Row>(text, [...parameters], { serializers: AS_GIVEN })).rows),
+    query: (text, parameters = []) => this.#guarded((pglite) => runPrepared(pglite, text, parameters)),
     exec: (text) => this.#guarded(async (pglite) => void (await pglite.exec(text))),
   };
 
@@ -91,7 +91,6 @@ export class PgliteDriver implements Driver {
     const isFull = codeOf(error) === DISK_FULL || freeBytes(this.#path) < LEAST_FREE_BYTES;
     const damaged = !isFull && CORRUPTION.has(codeOf(error) ?? "");
     const isOrdinary = (error as { severity?: string }).severity === "ERROR" && !damaged;
-    // The driver's own error quotes the statement's parameters, which are somebody's text.
     const cause = `The database failed: ${messageOf(error)}.`;
     if (isOrdinary)
       return isFull ? diskFull(this.#path) : new MemoryError("storage", `${cause} Run \`memory doctor\`.`);
@@ -102,9 +101,3 @@ export class PgliteDriver implements Driver {
     return this.#broken;
   }
 }
-
-/** Parameters are text or binary already, whatever their type. */
-const AS_GIVEN: Record<number, (value: unknown) => string> = new Proxy(
-  {},
-  { get: () => (value: unknown) => (value instanceof Uint8Array ? value : String(value)) },
-);
