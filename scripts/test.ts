@@ -20,6 +20,8 @@ const tested = step(
   process.execPath,
   "test",
   "--parallel=2",
+  // Tests start real databases and models, and none of them measures time.
+  "--timeout=180000",
   "--reporter=junit",
   `--reporter-outfile=${report}`,
   "./tests",
