@@ -1,8 +1,9 @@
 import type { Graph } from "../core/edge.ts";
-import type { Store } from "../core/store.ts";
+import type { Stamp, Store } from "../core/store.ts";
 import type { Database } from "../storage/database.ts";
 import { GraphologyGraph } from "../storage/graphology-graph.ts";
-import { openPglite } from "../storage/pglite/open.ts";
+import { ServerStore } from "../storage/postgres/server-store.ts";
+import { SqlStore } from "../storage/sql-store.ts";
 import type { Notices } from "./notices.ts";
 import type { Settings } from "./settings.ts";
 
@@ -14,8 +15,16 @@ export interface Graphs {
   close(): Promise<void>;
 }
 
-export function openDatabase({ home }: Settings, onBreakdown: (error: unknown) => void): Promise<Database> {
-  return openPglite({ home, onBreakdown });
+export async function openDatabase(
+  { home, database_url }: Settings,
+  onBreakdown: (error: unknown) => void,
+): Promise<Database> {
+  if (database_url) return (await import("../storage/postgres/open.ts")).openPostgres(database_url);
+  return (await import("../storage/pglite/open.ts")).openPglite({ home, onBreakdown });
+}
+
+export function openStore({ sql, embedded }: Database, stamp: Stamp): SqlStore {
+  return embedded ? new SqlStore(sql) : new ServerStore(sql, stamp);
 }
 
 export async function openGraphs(
