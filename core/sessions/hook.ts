@@ -1,15 +1,19 @@
 import { z } from "zod";
 import { isoTime } from "../dates.ts";
 import { label } from "../fields.ts";
+import type { Memory } from "../memory.ts";
 import type { Context } from "../operation.ts";
 import { codeIn } from "./approval-reply.ts";
 import { HOOK_EVENTS } from "./hook-events.ts";
-import { framePieces, type Piece } from "./injection.ts";
+import { fitting, framePieces, type Piece } from "./injection.ts";
 import { acceptOffer, offerRules } from "./offer.ts";
-import { openingOf } from "./opening.ts";
+import { type Opening, openingOf } from "./opening.ts";
 import { relevantTo } from "./relevant.ts";
-import { changeSession, isOwnTalk, readSession, wasShown } from "./session.ts";
+import { changeSession, isOwnTalk, readSession, type Session, wasShown } from "./session.ts";
 import { INJECTION_MARK } from "./status.ts";
+
+/** At four characters a token, this stays under the 10,000 characters that Claude Code takes from a hook. */
+const MOST_TOKENS = 2400;
 
 export const hookInput = z.object({
   event: z.enum(HOOK_EVENTS),
@@ -20,7 +24,7 @@ export const hookInput = z.object({
   emptied: z.boolean().default(false),
   /** The client can show the person a message that its model does not get. */
   can_notify: z.boolean().default(false),
-  /** By the wall clock. The hook has left by then, so a later answer does not count as shown. */
+  /** By the wall clock. The hook has left by then, so a later answer reaches nobody. */
   deadline: z.number(),
 });
 export type HookInput = z.output<typeof hookInput>;
@@ -32,55 +36,79 @@ export interface HookAnswer {
   notice?: string;
 }
 
-function inject(context: Context, { event, session, deadline }: HookInput, pieces: readonly Piece[]): HookAnswer {
-  if (pieces.length === 0 || context.parts.clock.now() > deadline) return {};
+function isLate({ parts }: Context, { deadline }: HookInput): boolean {
+  return parts.clock.now() > deadline;
+}
+
+/** Frames the pieces, and records after the reply that the session has them. */
+function inject(
+  context: Context,
+  asked: HookInput,
+  { pieces, rulesLeftOut }: Opening,
+  change: Partial<Session> = {},
+): HookAnswer {
+  if (pieces.length === 0 || isLate(context, asked)) return {};
   // The start of a long memory does not stand in for the part that a later prompt may need.
-  const whole = pieces.filter(({ excerpt }) => excerpt === undefined || event === "prompt");
-  const shown = Object.fromEntries(whole.map(({ memory }) => [memory.id, memory.updated_at]));
-  const marks = { [INJECTION_MARK]: { at: isoTime(context.now), event, memories: pieces.length } };
-  const written = changeSession(context, session, (known) => ({ shown: { ...known.shown, ...shown } }), marks);
+  const known = pieces.filter(({ isPreview }) => !isPreview);
+  const shown = Object.fromEntries(known.map(({ memory }) => [memory.id, memory.updated_at]));
+  const marks = { [INJECTION_MARK]: { at: isoTime(context.now), event: asked.event, memories: pieces.length } };
+  const written = changeSession(
+    context,
+    asked.session,
+    (before) => ({ ...change, shown: { ...before.shown, ...shown } }),
+    marks,
+  );
   context.engine.afterReply("record an injection", written);
-  return { context: framePieces(pieces) };
+  const leftOut =
+    rulesLeftOut > 0 ? `\n${rulesLeftOut} more approved rules did not fit here; recall_memory finds them.` : "";
+  return { context: framePieces(pieces) + leftOut };
+}
+
+function only(pieces: Piece[]): Opening {
+  return { pieces, rulesLeftOut: 0 };
+}
+
+/** Reading the space first waits for the write that recorded the last injection. */
+async function currentSession(context: Context, id: string): Promise<Session> {
+  await context.space.read();
+  return readSession(context, id);
+}
+
+async function openingFor(context: Context, id: string, session: Session): Promise<Opening> {
+  const isKnown = (memory: Memory): boolean => wasShown(session, memory) || isOwnTalk(id, session, memory);
+  return openingOf(context, await context.space.read(), isKnown);
 }
 
 async function open(context: Context, asked: HookInput): Promise<HookAnswer> {
-  if (asked.emptied) await changeSession(context, asked.session, () => ({ shown: {}, compacted_at: context.now }));
-  const replica = await context.space.read();
-  const session = await readSession(context, asked.session);
-  const { pieces, rulesLeftOut } = openingOf(
-    context,
-    replica,
-    (memory) => wasShown(session, memory) || isOwnTalk(asked.session, session, memory),
-  );
-  const { context: framed } = inject(context, asked, pieces);
-  const leftOut = rulesLeftOut > 0 && `${rulesLeftOut} more approved rules did not fit here; recall_memory finds them.`;
-  return { context: [framed, leftOut].filter(Boolean).join("\n") || undefined };
+  const { session: id, emptied } = asked;
+  if (emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now }));
+  const opening = await openingFor(context, id, await currentSession(context, id));
+  if (opening.pieces.length > 0 && isLate(context, asked)) await changeSession(context, id, () => ({ unopened: true }));
+  return inject(context, asked, opening, { unopened: false });
 }
 
 async function answerPrompt(context: Context, asked: HookInput): Promise<HookAnswer> {
-  const { prompt, session } = asked;
+  const { prompt, session: id } = asked;
   if (prompt === "") return {};
   const code = codeIn(prompt);
   if (code !== undefined) {
-    const { approved, notice } = await acceptOffer(context, session, code);
-    return {
-      ...inject(
-        context,
-        asked,
-        approved.map((memory) => ({ memory })),
-      ),
-      notice,
-    };
+    const { approved, notice } = await acceptOffer(context, id, code);
+    return { ...inject(context, asked, only(approved.map((memory) => ({ memory })))), notice };
   }
-  // Reading the space waits for the write that recorded the last injection.
-  await context.space.read();
-  return inject(context, asked, await relevantTo(context, prompt, session, await readSession(context, session)));
+  const relevant = await relevantTo(context, prompt, id, await currentSession(context, id));
+  // Read again: a late session start may have been answered while the models were loading.
+  const session = await currentSession(context, id);
+  if (!session.unopened) return inject(context, asked, only(relevant));
+
+  const opening = await openingFor(context, id, session);
+  const rest = opening.pieces.filter(({ memory }) => !relevant.some((piece) => piece.memory.id === memory.id));
+  return inject(context, asked, { ...opening, pieces: fitting(rest, MOST_TOKENS, relevant) }, { unopened: false });
 }
 
 /** What a client's hook hands on to its model and its person. */
 export async function answerHook(context: Context, asked: HookInput): Promise<HookAnswer> {
   if (asked.event === "session-start") return open(context, asked);
   if (asked.event === "prompt") return answerPrompt(context, asked);
-  const canOffer = asked.event === "stop" && asked.can_notify && context.parts.clock.now() < asked.deadline;
+  const canOffer = asked.event === "stop" && asked.can_notify && !isLate(context, asked);
   return canOffer ? { notice: await offerRules(context, asked.session) } : {};
 }

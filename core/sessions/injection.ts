@@ -7,6 +7,8 @@ import { frameMemories } from "./frame.ts";
 export interface Piece {
   readonly memory: Memory;
   readonly excerpt?: string;
+  /** The excerpt is merely the memory's start, not the part that a prompt matched. */
+  readonly isPreview?: boolean;
 }
 
 export function framePieces(pieces: readonly Piece[]): string {

@@ -4,7 +4,7 @@ import { findProject } from "../projects.ts";
 import type { Replica } from "../space/replica.ts";
 import { fitting, type Piece } from "./injection.ts";
 
-/** In tokens. At four characters each, the whole stays under the 10,000 that Claude Code takes from a hook. */
+/** In tokens. */
 const BUDGET = { whole: 2000, rules: 1500 };
 /** More approved rules than this cannot fit, however short they are. */
 const MOST_RULES = 200;
@@ -28,10 +28,11 @@ function newest(memories: Memory[], { count, length }: { count: number; length: 
   return memories
     .sort((a, b) => timeOf(b) - timeOf(a) || b.id - a.id)
     .slice(0, count)
-    .map((memory) => ({
-      memory,
-      excerpt: memory.content.length > length ? `${memory.content.slice(0, length).toWellFormed()}…` : undefined,
-    }));
+    .map((memory) =>
+      memory.content.length > length
+        ? { memory, excerpt: `${memory.content.slice(0, length).toWellFormed()}…`, isPreview: true }
+        : { memory },
+    );
 }
 
 /** What a session starts with: approved rules, pinned memories, and what is recent in its project. */

@@ -14,6 +14,8 @@ export interface Offer {
 export interface Session {
   /** The `updated_at` of each memory that its model has been given, by id. */
   readonly shown: Readonly<Record<number, number>>;
+  /** Its start was answered too late, so its next prompt gets what it should have started with. */
+  readonly unopened: boolean;
   /** Its model no longer has what was said before this time. */
   readonly compacted_at: number;
   /** Rules that changed before this time are not offered again. */
@@ -22,7 +24,7 @@ export interface Session {
   readonly seen_at: number;
 }
 
-const NEW_SESSION: Session = { shown: {}, compacted_at: 0, offered_at: 0, offer: null, seen_at: 0 };
+const NEW_SESSION: Session = { shown: {}, unopened: false, compacted_at: 0, offered_at: 0, offer: null, seen_at: 0 };
 
 export async function readSession({ parts, space }: Context, id: string): Promise<Session> {
   return { ...NEW_SESSION, ...((await parts.store.mark(space.name, SESSION_MARK + id)) as Session | undefined) };

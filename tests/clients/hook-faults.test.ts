@@ -30,6 +30,21 @@ test("a client that never closes stdin is not waited for", async () => {
   expect(await Bun.spawn([...COMMAND, "hook", "prompt"], { env, stdin: "pipe" }).exited).toBe(0);
 });
 
+test("when a session's start is answered too late, its first prompt brings the approved rules", async () => {
+  const { home, open, json } = newProject(shared);
+  await home.import([{ content: "Never force-push to main", kind: "rule", approved: true }], ["--trust"]);
+  const { pid } = await json(["status"]);
+  const window = open();
+  process.kill(pid, "SIGSTOP");
+  const start = await window
+    .hook("session-start", {}, { MEMORY_HOOK_DEADLINE_MS: "" })
+    .finally(() => process.kill(pid, "SIGCONT"));
+  expect(start.context).toBe("");
+  await json(["status"]);
+  expect((await window.hook("prompt", { prompt: "Write a limerick" })).context).toContain("Never force-push");
+  expect((await window.hook("prompt", { prompt: "And another" })).context).toBe("");
+});
+
 test("hooks leave a stuck owner quietly, and its successor captures what they delivered", async () => {
   const { home, open, json, texts } = newProject(shared);
   const { pid } = await json(["status"]);

@@ -15,7 +15,7 @@ export function newProject(shared: Home) {
   const json = (args: string[]) => home.json(args, { cwd });
 
   /** One Claude Code session, as its hooks see it. */
-  function open(env = {}) {
+  function open(sessionEnv = {}) {
     const session_id = crypto.randomUUID();
     const transcript_path = join(transcripts, `${session_id}.jsonl`);
     return {
@@ -23,7 +23,7 @@ export function newProject(shared: Home) {
       write: (type, content, fields) =>
         appendFileSync(transcript_path, line(type, content, { sessionId: session_id, cwd, ...fields })),
       /** What the model and the person were given. */
-      async hook(event, fields = {}) {
+      async hook(event, fields = {}, env = sessionEnv) {
         const stdin = JSON.stringify({ session_id, transcript_path, cwd, ...fields });
         const { code, stdout, stderr } = await home.run(["hook", event], { stdin, env });
         expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
