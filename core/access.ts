@@ -48,9 +48,16 @@ export async function authenticate(caller: Caller, directory: Directory): Promis
   const role = team === undefined ? "maintainer" : await roleOf(team, user, directory);
 
   const agentKey = key?.agent_id ? key : undefined;
-  const isAgent = agentKey !== undefined || caller.channel === "mcp" || caller.channel === "hook";
-  const isPerson = !agentKey && (caller.attended === true || (key !== undefined && !isAgent));
-  const sees = agentKey ? readRights(agentKey) : (memory: Guarded) => memory.visibility === "shared" || !isAgent;
+  const namedAgent = agentKey?.agent_id ?? caller.agent;
+  const isAgent = namedAgent !== undefined || caller.channel === "mcp" || caller.channel === "hook";
+  const isAttended = caller.attended === true && caller.channel !== "http";
+  const isPerson = namedAgent === undefined && (isAttended || (key !== undefined && !isAgent));
+  const reads = agentKey ? readRights(agentKey) : (memory: Guarded) => memory.visibility === "shared" || !isAgent;
+  // Only an import can put a private memory in a team's space, where two members' agents may have one name.
+  const sees =
+    team === undefined
+      ? reads
+      : (memory: Guarded) => (memory.visibility === "shared" || memory.user_id === user) && reads(memory);
   const mayWrite = (visibility: Visibility): boolean =>
     role !== "reader" &&
     (team === undefined || visibility === "shared") &&
@@ -58,7 +65,7 @@ export async function authenticate(caller: Caller, directory: Directory): Promis
 
   return {
     user,
-    agent: agentKey?.agent_id ?? KEYLESS_AGENT,
+    agent: namedAgent ?? KEYLESS_AGENT,
     space: team === undefined ? `user:${user}` : `team:${team}`,
     keeper: !key && !isAgent,
     isAgent,
@@ -106,7 +113,7 @@ async function keyOf({ api_key, channel }: Caller, directory: Directory): Promis
   if (key && key.revoked_at === null) return key;
   throw new MemoryError(
     "unauthorized",
-    "This API key is unknown or was revoked. Get a new one with `memory agent add`.",
+    "This API key is unknown or was revoked. `memory agent add` issues a new one for an agent, and `memory user add` for a person.",
   );
 }
 
@@ -123,8 +130,10 @@ function readRights({ agent_id, can_read }: Key): (memory: Guarded) => boolean {
   const named = VISIBILITIES.filter((visibility) => can_read.includes(visibility));
   const visibilities = new Set<string>(named.length > 0 ? named : VISIBILITIES);
   const authors = new Set(can_read.filter((name) => !visibilities.has(name)));
+  // An imported key may bear the reserved name, under which the person's own private memories are stored.
+  const self = agent_id === KEYLESS_AGENT ? undefined : agent_id;
   return (memory) =>
     visibilities.has(memory.visibility) &&
-    (memory.agent_id === agent_id ||
+    (memory.agent_id === self ||
       (memory.visibility === "shared" && (authors.size === 0 || authors.has(memory.agent_id))));
 }

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { Actor } from "../access.ts";
+import type { Key } from "../directory.ts";
+import { MemoryError } from "../errors.ts";
+import { cleanText, label } from "../fields.ts";
+import { VISIBILITIES } from "../memory.ts";
+import { type Context, operation } from "../operation.ts";
+import { type IssuedKey, issueKey, type KeyView, keyHeldBy, revokeKey, viewOfKey } from "./keys.ts";
+import { agentName } from "./names.ts";
+
+/** Issues an agent's key. Adding a known agent again rotates its key, and keeps whichever rights are not given. */
+export const addAgent = operation({
+  action: "add the agent",
+  input: z.object({
+    agent_id: agentName,
+    /** Visibilities, and the agents whose memories it may read. Naming none of a sort allows all of that sort. */
+    can_read: z.array(label).max(200).optional(),
+    can_write: z.array(z.enum(VISIBILITIES)).optional(),
+    description: z.string().overwrite(cleanText).max(2000).optional(),
+  }),
+  async run(context, asked): Promise<IssuedKey> {
+    const { actor } = context;
+    requirePerson(actor, "add an agent");
+    const former = await keyHeldBy(context, actor.user, asked.agent_id);
+    const grant = {
+      user_id: actor.user,
+      agent_id: asked.agent_id,
+      can_read: [...new Set(asked.can_read ?? former?.can_read ?? [])],
+      can_write: [...new Set(asked.can_write ?? former?.can_write ?? VISIBILITIES)],
+      description: asked.description ?? former?.description ?? "",
+    };
+    return issueKey(context, grant, former);
+  },
+});
+
+export const rotateAgent = operation({
+  action: "rotate the agent's key",
+  input: z.object({ agent_id: label }),
+  async run(context, { agent_id }): Promise<IssuedKey> {
+    const former = await agentKey(context, agent_id, "rotate");
+    if (former.revoked_at === null) return issueKey(context, former, former);
+    throw new MemoryError(
+      "refused",
+      `Cannot rotate the key of "${agent_id}": it was revoked. \`memory agent add\` lets the agent back in.`,
+    );
+  },
+});
+
+/** The agent's memories stay. Its private ones are then seen only by the person. */
+export const revokeAgent = operation({
+  action: "revoke the agent's key",
+  input: z.object({ agent_id: label }),
+  async run(context, { agent_id }): Promise<KeyView> {
+    return revokeKey(context, await agentKey(context, agent_id, "revoke"));
+  },
+});
+
+export const listAgents = operation({
+  action: "list agents",
+  input: z.object({}),
+  async run({ actor, parts }): Promise<{ agents: KeyView[] }> {
+    requirePerson(actor, "list agents");
+    const keys = await parts.directory.keys(actor.user);
+    return { agents: keys.filter((key) => key.agent_id !== null).map(viewOfKey) };
+  },
+});
+
+async function agentKey(context: Context, agent: string, verb: string): Promise<Key> {
+  requirePerson(context.actor, `${verb} a key`);
+  const key = await keyHeldBy(context, context.actor.user, agent);
+  if (key) return key;
+  throw new MemoryError(
+    "not_found",
+    `Cannot ${verb} the key: there is no agent "${agent}". \`memory agent list\` shows the names.`,
+  );
+}
+
+function requirePerson({ isAgent }: Actor, action: string): void {
+  if (!isAgent) return;
+  throw new MemoryError("forbidden", `Cannot ${action} as an agent. Use a person's key, or a shell with no key.`);
+}
