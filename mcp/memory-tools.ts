@@ -3,20 +3,20 @@ import { MemoryError } from "../core/errors.ts";
 import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
 import type { Written } from "../core/operations/remember.ts";
 import type { MemoryView } from "../core/view.ts";
-import { DATA_NOTICE } from "./recall-tool.ts";
+import { authorshipOf, DATA_NOTICE } from "./recall-tool.ts";
 import { identity, tool } from "./tool.ts";
 
 const PREVIEW_CHARACTERS = 300;
 
 const IMPORTANCE = "must be a number from 0 to 1, such as 0.8";
 /** As YourMemory takes it: a number or its text, clamped. */
-const importance = z
+export const importance = z
   .union([z.number(), z.string()], IMPORTANCE)
   .refine((given) => given !== "" && Number.isFinite(Number(given)), IMPORTANCE)
   .transform((given) => Math.min(1, Math.max(0, Number(given))))
   .optional();
 
-const category = z.preprocess(
+export const category = z.preprocess(
   (given) => (typeof given === "string" ? given.trim().toLowerCase() : given),
   z.enum(CATEGORIES),
 );
@@ -36,7 +36,12 @@ export const storeMemory = tool({
     importance: importance.describe("0 to 1; higher fades slower. Default 0.5."),
     category: category.optional(),
     kind: z.enum(KINDS).optional().describe("Default note. A rule says how to behave, and awaits the user's approval."),
-    scope: z.enum(["project", "global"]).optional().describe("Default project. global holds in every project."),
+    scope: z
+      .enum(["project", "global", "team"])
+      .optional()
+      .describe(
+        "Default project. global holds in every project. team sends it to the user's colleagues: only when asked to.",
+      ),
     supersedes: z.number().optional().describe("The id of a memory that this makes untrue."),
     context_paths: z.array(z.string()).optional().describe("Files that it concerns."),
     visibility: z.enum(VISIBILITIES).optional(),
@@ -48,7 +53,8 @@ export const storeMemory = tool({
     { content, importance, category, kind, scope, supersedes, context_paths, visibility, created_at },
   ) {
     const asked = { content, importance, category, kind, supersedes, context_paths, visibility };
-    return { stored: 1, ...replyOf(await call("remember", { ...asked, global: scope === "global", at: created_at })) };
+    const place = { global: scope === "global", team: scope === "team" };
+    return { stored: 1, ...replyOf(await call("remember", { ...asked, ...place, at: created_at })) };
   },
 });
 
@@ -101,7 +107,7 @@ export const forgetMemory = tool({
   },
 });
 
-function replyOf(written: Written): object {
+export function replyOf(written: Written): object {
   const { id, category, importance, agent_id, visibility, action, kind, project, conflicts, replaced, scrubbed } =
     written;
   return {
@@ -116,6 +122,7 @@ function replyOf(written: Written): object {
       kind,
       project,
     },
+    ...authorshipOf(written),
     conflicts: conflicts.map(previewOf),
     ...(replaced.length > 0 && { replaced: replaced.map(previewOf) }),
     ...(conflicts.length + replaced.length > 0 && { notice: DATA_NOTICE }),
@@ -125,7 +132,15 @@ function replyOf(written: Written): object {
 
 function previewOf(memory: MemoryView): object {
   const { id, kind, origin, approved, created_at } = memory;
-  return { id, content: clipped(memory, PREVIEW_CHARACTERS), kind, origin, approved, created_at };
+  return {
+    id,
+    content: clipped(memory, PREVIEW_CHARACTERS),
+    kind,
+    origin,
+    approved,
+    created_at,
+    ...authorshipOf(memory),
+  };
 }
 
 function clipped({ id, content }: MemoryView, length: number): string {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Category } from "../core/memory.ts";
-import type { Recalled } from "../core/operations/recall.ts";
+import type { Recalled, Recollection } from "../core/operations/recall.ts";
+import type { MemoryView } from "../core/view.ts";
 import { identity, tool } from "./tool.ts";
 
 /** In tokens. The text is returned twice, in `context` and in `memories`. */
@@ -29,31 +30,43 @@ export const recallMemory = tool({
     ...identity,
   }),
   async run({ call }, { query, top_k, budget = DEFAULT_BUDGET, current_path }) {
-    const { memories, omitted, partial } = await call("recall", { query, k: top_k, budget, current_path });
-    return {
-      memoriesFound: memories.length,
-      ...(memories.some((memory) => !memory.approved) && { notice: DATA_NOTICE }),
-      context: contextOf(memories),
-      memories: memories.map(itemOf),
-      ...(omitted > 0 && { omitted }),
-      partial,
-    };
+    return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }));
   },
 });
 
+/** A recall's result as YourMemory gives it. */
+export function recollectionOf({ memories, omitted, partial }: Recollection): object {
+  return {
+    memoriesFound: memories.length,
+    ...(memories.some((memory) => !memory.approved) && { notice: DATA_NOTICE }),
+    context: contextOf(memories),
+    memories: memories.map(itemOf),
+    ...(omitted > 0 && { omitted }),
+    partial,
+  };
+}
+
+/** Who wrote a team's memory. One of the user's own needs no saying. */
+export function authorshipOf({ space, user_id }: MemoryView): { team: string; author: string } | undefined {
+  return space.startsWith("team:") ? { team: space.slice("team:".length), author: user_id } : undefined;
+}
+
 /** Grouped by category, one memory a line. */
-export function contextOf(memories: readonly Recalled[]): string {
+function contextOf(memories: readonly Recalled[]): string {
   const groups = Object.entries(HEADINGS).flatMap(([category, heading]) => {
-    const lines = memories
-      .filter((memory) => memory.category === category)
-      .map(({ content }) => content.replace(/\s+/g, " "));
+    const lines = memories.filter((memory) => memory.category === category).map(lineOf);
     return lines.length > 0 ? [[heading, ...lines].join("\n")] : [];
   });
   return groups.join("\n\n");
 }
 
+function lineOf(memory: Recalled): string {
+  const by = authorshipOf(memory);
+  return `${by ? `(${by.author}, team ${by.team}) ` : ""}${memory.content}`.replace(/\s+/g, " ");
+}
+
 /** YourMemory's fields, in which the paths are a JSON string, and then ours where they say something. */
-export function itemOf(memory: Recalled): object {
+function itemOf(memory: Recalled): object {
   const { id, content, category, agent_id, visibility, importance, strength, similarity, bm25, score, context_paths } =
     memory;
   return {
@@ -67,5 +80,6 @@ export function itemOf(memory: Recalled): object {
     state: memory.state === "active" ? undefined : memory.state,
     via_graph: memory.via_graph || undefined,
     clipped: memory.clipped,
+    ...authorshipOf(memory),
   };
 }

@@ -17,6 +17,7 @@ interface RememberOptions extends Weights {
   kind?: Kind;
   project?: ProjectChoice;
   global?: boolean;
+  team?: boolean;
   path?: string[];
   private?: boolean;
   pin?: boolean;
@@ -34,21 +35,23 @@ export function defineRemember(command: Command): void {
     .addOption(command.createOption("--global", "store it for every project").conflicts("project"))
     .option("--path <file>", "a file that it concerns; repeat for more", each(String))
     .option("--private", "hide it from agents")
+    .addOption(command.createOption("--team", "store it with this project's team, and not here").conflicts("private"))
     .option("--pin", "never let it fade")
     .option("--at <date>", "when it was said (default: now)")
     .option("--supersedes <id>", "the memory whose place it takes", memoryId);
   examples(command, [
     'memory remember "Staging listens on port 8080"',
     'memory remember --kind rule --global "Never force-push to main"',
+    'memory remember --team "Releases are cut on Tuesdays"',
     "git log -1 --format=%B | memory remember - --importance 0.8",
   ]);
   act(command, async (shell, words: string[], options: RememberOptions) => {
-    const { importance, category, kind, project, global, at, supersedes } = options;
+    const { importance, category, kind, project, global, team, at, supersedes } = options;
     const root = (typeof project === "object" ? project : shell.caller.project)?.root;
     const isInProject = root !== undefined && process.cwd().startsWith(root);
     const written = await shell.call("remember", {
       content: await textOf(words),
-      ...{ importance, category, kind, project, global, at, supersedes },
+      ...{ importance, category, kind, project, global, team, at, supersedes },
       context_paths: options.path?.map((path) => (isInProject ? resolve(path) : path)),
       visibility: options.private ? "private" : "shared",
       pinned: options.pin,
@@ -70,17 +73,20 @@ export function defineUpdate(command: Command): void {
 }
 
 function report(shell: Shell, written: Written): void {
-  const { id, action, project, replaced, conflicts, scrubbed } = written;
+  const { scrubbed } = written;
   if (scrubbed.length > 0) shell.note(`Secrets were taken out of the text: ${scrubbed.join(", ")}.`);
-  shell.print(written, () => {
-    const place = project === null ? "for every project" : `in ${printable(project)}`;
-    const summary = {
-      new: `Remembered #${id} ${place}.`,
-      reinforce: `Already known as #${id}, which is now stronger.`,
-      replace: `Remembered #${id} ${place}. It replaces this, which \`memory restore\` brings back:\n${renderMemories(replaced)}`,
-      update: `Updated #${id}.`,
-    }[action];
-    if (conflicts.length === 0) return summary;
-    return `${summary}\nIt may conflict with the following. Forget or update whichever is wrong:\n${renderMemories(conflicts)}`;
-  });
+  shell.print(written, () => describeWritten(written));
+}
+
+export function describeWritten({ id, action, space, project, replaced, conflicts }: Written): string {
+  const team = space.startsWith("team:") ? ` with ${space.replace(":", " ")}` : "";
+  const place = printable(`${project === null ? "for every project" : `in ${project}`}${team}`);
+  const summary = {
+    new: `Remembered #${id} ${place}.`,
+    reinforce: `Already known as #${id}, which is now stronger.`,
+    replace: `Remembered #${id} ${place}. It replaces this, which \`memory restore\` brings back:\n${renderMemories(replaced)}`,
+    update: `Updated #${id}.`,
+  }[action];
+  if (conflicts.length === 0) return summary;
+  return `${summary}\nIt may conflict with the following. Forget or update whichever is wrong:\n${renderMemories(conflicts)}`;
 }

@@ -1,0 +1,14 @@
+import type { Context } from "hono";
+import type { Call } from "../daemon/client.ts";
+
+/** What a middleware has settled before a route runs. */
+export interface Env {
+  Variables: {
+    /** Carries who is asking. Routes add nothing to that. */
+    call: Call;
+    /** The user whom the credentials name. */
+    user: string;
+  };
+}
+
+export type RequestContext = Context<Env>;
