@@ -10,6 +10,9 @@ const SYNONYMS = `production prod прод продакшн продакшен �
   environment env; directory dir folder; documentation docs; maximum max; minimum min; favourite favorite fav;
   colour color; grey gray; standup stand-up; email e-mail; mother mom mum; father dad; child kid children;
   authentication auth; macos osx; vscode vs-code; lead leader; manager boss;
+  required mandatory; allowed permitted; forbidden banned prohibited; enabled on; disabled off; done finished completed;
+  short brief concise terse; detailed verbose; manual manually; automatic automatically automated; remote remotely;
+  informal casual; bike bicycle; warn warning; выключен отключен; короткие краткие; подробные развернутые;
   oncall on-call; день дня дней дню; monday mon; tuesday tue tues; wednesday wed; thursday thu thurs; friday fri;
   january jan; february feb; march mar; april apr; august aug; september sep sept; october oct; november nov; december dec;
   май мая мае; пятница пт; понедельник пн; вторник вт; четверг чт`;

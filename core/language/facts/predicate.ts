@@ -20,7 +20,7 @@ const STATES = ["switch", "status", "need", "permission", "marriage"];
 const BEFORE_NOUN = /^(?:the|a|an|my|our|to|for|of|on|in|at|with)$/;
 const BEFORE_VERB = /^(?:i|we|they|he|she|you|never|always|must|should|can|я|мы)$/;
 const OPENING_VERB = /^(?:use|uses|prefer|prefers|set|keep|store|lives|works|\w+ed|left|quit|sold|cut)$/;
-const PARTICIPLE = /(?:ed|en|wn|ing)$|^(?:set|due|run|held|built|kept|sent|left|quit|sold|cut)$/;
+const PARTICIPLE = /(?:ed|en|wn|ing)$|^(?:set|due|run|held|built|made|kept|sent|left|quit|sold|cut)$/;
 const RUSSIAN_PAST = /л(?:[аио]|ся|[аио]сь)?$|^перенес$|^вырос$/;
 
 /** "Enabled" or "closed": a verb in form, but the value of a state. */

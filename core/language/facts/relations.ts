@@ -23,7 +23,7 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     host: "host located situated headquartered наход[ия]тся располож~ хост[ия]тся размещ[ае]~ развернут[аоы]? леж[иа]т",
     store: "store keep save хран[ия]т(?:ся)? храним",
     listen: "listen слуша(?:ет|ют)",
-    name: "named called зовут называ[ею]тся зови",
+    name: "named called titled зовут называ[ею]тся зови",
     write: "written implemented написан[аоы]? пишем",
     report: "report подчиня~",
     assign: "assigned назначен[аоы]?",
@@ -49,7 +49,7 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
   },
   "per-purpose": {
     be: "be equal set scheduled planned due held default pinned configured составля[ею]т равен равна явля[ею]тся будет был[аои]? это запланирован[аоы]? проход[ия]т состоится",
-    use: "use rely powered built использу~ использовать пользу~ юза~ сижу сидит",
+    use: "use rely powered built made использу~ использовать пользу~ юза~ сижу сидит",
     run: "run happen occur  запуска~ крутится гоня~",
     deploy: "deploy  депло(?:им|ится|ятся|ить) выкатыва~",
     prefer: "prefer предпочита~",
@@ -85,7 +85,7 @@ const VERBS: Readonly<Record<Exclude<Arity, "unknown">, Readonly<Record<string, 
     become: "become promote стал[аои]? повысили",
     rename: "rename переименова~",
     change: `change switch migrate update upgrade downgrade bump raise increase lower reduce decrease cut extend shorten
-      reschedule postpone push shift transfer reassign convert ported doubled halved upped rewrite rewrote rewritten revert rise grow grown
+      reschedule postpone push shift transfer reassign convert slipped ported doubled halved upped rewrite rewrote rewritten revert rise grow grown
       переш[ел]~ переходим перевел~ перенес~ переносим переносится (?:по|из|с)мен[яие](?:л|н)~ обнов(?:ил|лен)~ мигрировал~
       увелич(?:ил|ен)~ уменьш(?:ил|ен)~ поднял~ снизил~ снижен~ сократил~ продлил~ продлен~ сдвинул~ переписа[лн]~ вырос~ подорожал~ пересел~`,
   },

@@ -67,6 +67,7 @@ function hasOneTime(clause: Clause, values: readonly Term[]): boolean {
   if (clause.indefinite || states(clause, "have")) return false;
   const dated = values.some((term) => isOfKind(term, "date"));
   if (dated && (clause.relation.arity === "unknown" || !clause.object.every(isMeasure))) return false;
-  if (!states(clause, "be")) return clause.person !== "self" || clause.subject.length > 0;
+  if (!states(clause, "be"))
+    return clause.subject.length > 0 || (clause.person !== "self" && clause.relation.arity !== "unknown");
   return /^\p{L}/u.test(clause.verb) || (!dated && !clause.subject.some(({ key }) => OCCASION.has(key)));
 }
