@@ -6,11 +6,11 @@ import { deliver, recallInput, type Search, search } from "../operations/recall.
 import type { Hit } from "../recall/hit.ts";
 import { pack } from "../recall/pack.ts";
 import { fitting, type Piece } from "./injection.ts";
+import { PROMPT_RECALL } from "./prompt-recall.ts";
 import { isOwnTalk, type Session, wasShown } from "./session.ts";
 
-const RESULTS = 5;
-/** In tokens: for the memories' own text, and for all that is injected. */
-const BUDGET = { text: 600, whole: 800 };
+/** In tokens, with the frame and the labels. */
+const FRAMED_BUDGET = 800;
 /** A long prompt has its request at the start or the end, and pasted text between them. */
 const PROMPT_END_LENGTH = 1000;
 /** How far an answer is looked for after its question, in messages. */
@@ -44,14 +44,14 @@ function informative(hit: Hit, prompt: string, found: Search): Hit[] {
 
 /** What bears on a prompt and is new to its session. Mostly that is nothing. */
 export async function relevantTo(context: Context, prompt: string, id: string, session: Session): Promise<Piece[]> {
-  const asked = recallInput.parse({ query: queryOf(prompt), k: RESULTS, fast: true, automatic: true });
+  const asked = recallInput.parse({ ...PROMPT_RECALL, query: queryOf(prompt), budget: undefined });
   const found = await search(context, asked, (memory) => !isOwnTalk(id, session, memory));
   // What was shown still takes part in the ranking, so that worse matches do not move up into its place.
   const fresh = found.kept
     .flatMap((hit) => informative(hit, prompt, found))
     .filter((hit, at, all) => all.findIndex((other) => other.memory.id === hit.memory.id) === at)
     .filter((hit) => !wasShown(session, hit.memory));
-  const packed = pack(fresh, BUDGET.text);
+  const packed = pack(fresh, PROMPT_RECALL.budget);
   deliver(context, asked, { ...found, ...packed });
-  return fitting(packed.kept, BUDGET.whole);
+  return fitting(packed.kept, FRAMED_BUDGET);
 }
