@@ -1,5 +1,5 @@
 import type { Graph } from "../core/edge.ts";
-import type { Stamp, Store } from "../core/store.ts";
+import type { Stamp } from "../core/store.ts";
 import type { Database } from "../storage/database.ts";
 import { GraphologyGraph } from "../storage/graphology-graph.ts";
 import { ServerStore } from "../storage/postgres/server-store.ts";
@@ -12,6 +12,10 @@ export interface Graphs {
   /** For people. It holds no password. */
   readonly description: string;
   of(space: string): Graph;
+  /** The description, or what keeps the graph from being used just now. */
+  state(): Promise<string>;
+  /** Compares the graph with the database, rebuilds what differs, and says what it found. Rejects if it cannot. */
+  check(): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -28,12 +32,19 @@ export function openStore({ sql, embedded }: Database, stamp: Stamp): SqlStore {
 }
 
 export async function openGraphs(
-  _: Settings,
-  { store }: { store: Store; epoch: string; notices: Notices },
+  { neo4j_uri: uri, neo4j_user: user, neo4j_password: password }: Settings,
+  { store, epoch, notices }: { store: SqlStore; epoch: string; notices: Pick<Notices, "log"> },
 ): Promise<Graphs> {
+  if (uri) {
+    const { Neo4jGraphs } = await import("../storage/neo4j/neo4j-graphs.ts");
+    return new Neo4jGraphs({ uri, user, password }, { store, epoch, log: (line) => notices.log(line) });
+  }
+  const description = "graphology";
   return {
-    description: "graphology",
+    description,
     of: (space) => new GraphologyGraph((ids) => store.edgesAt(space, ids)),
+    state: async () => description,
+    check: async () => `${description}, read from the database on demand`,
     close: async () => {},
   };
 }
