@@ -28,6 +28,8 @@ export const WHOLE_SPACE = "";
 export interface Head {
   position: number;
   nextId: number;
+  /** Changes when the log is rewritten, as by restoring a server's backup. What was read in another era is void. */
+  era?: number;
 }
 
 /** What the commits in a stretch of the change log touched. */

@@ -21,7 +21,7 @@ export interface Finding {
 const CHECKS: { check: string; fix: string; run(service: Service): Promise<string> }[] = [
   {
     check: "store",
-    fix: "Run `memory stop`, then move the db folder out of the home: the next command restores it from the snapshots.",
+    fix: "Check the server, if there is one. Otherwise run `memory stop` and move the db folder out of the home, and it is restored from the snapshots.",
     async run({ database, store }) {
       const [{ memories }] = await database.sql.query<{ memories: number }>(
         "select count(*)::int as memories from memories",
@@ -55,6 +55,11 @@ const CHECKS: { check: string; fix: string; run(service: Service): Promise<strin
       }
       return `${indexed} memories are searchable`;
     },
+  },
+  {
+    check: "graph",
+    fix: "Start Neo4j, and check MEMORY_NEO4J_URI. Recall works without it meanwhile.",
+    run: ({ graphs }) => graphs.check(),
   },
   {
     check: "models",

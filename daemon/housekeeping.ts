@@ -103,8 +103,10 @@ export class Housekeeping {
     const now = this.#sweepDue;
     if (now === undefined) return;
     this.#sweepDue = undefined;
-    const { engine, store, settings } = this.#service;
+    const { engine, store, settings, storeSettings } = this.#service;
     await this.#attempt("run the daily sweep", async () => {
+      // Replicas share the schedule, and one of them is enough.
+      if (!(await storeSettings.advance("swept_at", now, DAY / 24))) return;
       // From the file alone: one window's environment must not make the owner delete for all.
       const { forgetting } = await readSettings({}, { MEMORY_HOME: settings.home });
       const caller = { ...KEEPER, now, time_zone: localTimeZone() };
@@ -113,7 +115,7 @@ export class Housekeeping {
         await sweep(context, forgetting, false);
         await sweepSessions(context, settings.home);
       }
-      await this.swept(now);
+      await this.#tidy();
     });
   }
 

@@ -41,18 +41,27 @@ export const reindex = ownerOperation({
       service.housekeeping.changed();
     }
 
-    const left = [...backlog.left.values()].reduce((sum, ids) => sum + ids.length, 0);
+    const left = countLeft(backlog);
     if (left === 0) {
-      await database.sql.transaction(async () => {
+      const late = await database.sql.transaction(async () => {
+        // Other replicas went on writing with the old model. They wait here, and then find the new stamp.
+        await database.sql.exec("lock table spaces in exclusive mode");
+        const found = await findBacklog(service);
+        if (countLeft(found) > 0) return found;
         await store.vectorTable.keepOnly(model);
         await storeSettings.set("stamp", JSON.stringify({ model, width }));
         await storeSettings.set("epoch", crypto.randomUUID());
       });
       backlogs.delete(service);
+      if (late) return { model, done: late.total - countLeft(late), total: late.total };
     }
     return { model, done: backlog.total - left, total: backlog.total };
   },
 });
+
+function countLeft({ left }: { left: Map<string, number[]> }): number {
+  return [...left.values()].reduce((sum, ids) => sum + ids.length, 0);
+}
 
 async function findBacklog({ store, models }: Service): Promise<{ total: number; left: Map<string, number[]> }> {
   const left = new Map<string, number[]>();

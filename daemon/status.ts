@@ -40,7 +40,7 @@ export const status = ownerOperation({
       user: actor.user,
       project: caller.project ? (findProject(catalog, caller.project) ?? caller.project).name : null,
       database: service.database.description,
-      graph: service.graphs.description,
+      graph: await service.graphs.state(),
       model: parts.stamp.model,
       backend: await service.models.backend(),
       last_snapshot: service.snapshots?.completeUntil ?? null,

@@ -103,6 +103,12 @@ export class SqlStore implements Store {
     };
   }
 
+  /** When a commit was made, while the log still holds it. */
+  async committedAt(space: string, position: number): Promise<number | undefined> {
+    const select = "select at::float8 as at from changes where space = $1 and position = $2";
+    return (await this.#sql.query<{ at: number }>(select, [space, position]))[0]?.at;
+  }
+
   async ids(space: string): Promise<number[]> {
     const rows = await this.#sql.rows<{ id: number }>("select id from usage where space = $1", [space]);
     return rows.map((row) => row.id).sort((a, b) => a - b);

@@ -29,6 +29,13 @@ export class StoreSettings {
     return (await this.get(key)) ?? initial;
   }
 
+  /** Moves a time on to `now` if it is at least `age` old. Of those who try together, one is told that it did. */
+  async advance(key: StoreSetting, now: number, age: number): Promise<boolean> {
+    const update =
+      "update settings set value = $2 where key = $1 and (case when key = $1 then value::float8 end) <= $3 returning key";
+    return (await this.#sql.query(update, [key, String(now), now - age])).length > 0;
+  }
+
   async set(key: StoreSetting, value: string | null): Promise<void> {
     if (value === null) await this.#sql.query("delete from settings where key = $1", [key]);
     else

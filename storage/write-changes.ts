@@ -1,4 +1,3 @@
-import type { Memory } from "../core/memory.ts";
 import type { Changes, Touched } from "../core/store.ts";
 import { intArray, type Sql } from "./sql.ts";
 import type { VectorTable } from "./vector-table.ts";
@@ -17,12 +16,25 @@ export async function writeChanges(
     if (stored.length === 0) return;
     await sql.query(`delete from ${table} where space = $1 and ${column} = any($2::int[])`, [space, intArray(stored)]);
   };
-  const insert = async (table: string, rows: readonly object[], onConflict = ""): Promise<void> => {
+  const insert = async (table: string, rows: readonly object[]): Promise<void> => {
     if (rows.length === 0) return;
-    await sql.query(
-      `insert into ${table} select * from json_populate_recordset(null::${table}, $1::text::json) ${onConflict}`,
-      [JSON.stringify(rows)],
-    );
+    await sql.query(`insert into ${table} select * from json_populate_recordset(null::${table}, $1::text::json)`, [
+      JSON.stringify(rows),
+    ]);
+  };
+  /** Quicker than JSON, for narrow tables that hold only numbers and words of our own. */
+  const insertColumns = async <Row>(
+    table: string,
+    rows: readonly Row[],
+    types: Partial<Record<keyof Row, string>>,
+  ): Promise<void> => {
+    if (rows.length === 0) return;
+    const columns = Object.keys(types) as (keyof Row)[];
+    const arrays = columns.map((column, at) => `$${at + 2}::${types[column]}[]`);
+    await sql.query(`insert into ${table} (space, ${columns.join()}) select $1, * from unnest(${arrays.join()})`, [
+      space,
+      ...columns.map((column) => `{${rows.map((row) => row[column]).join()}}`),
+    ]);
   };
   const replace = async <T>(
     table: string,
@@ -43,12 +55,12 @@ export async function writeChanges(
 
   await clear("memories", "id", changes.memories.keys());
   await insert("memories", [...changes.memories.values()]);
-  await clear("usage", "id", []);
-  await insert(
-    "usage",
-    [...changes.memories.values(), ...changes.usage.values()].map(usageRow),
-    "on conflict (space, id) do update set last_accessed_at = excluded.last_accessed_at, recall_count = excluded.recall_count",
-  );
+  await clear("usage", "id", [...changes.memories.keys(), ...changes.usage.keys()]);
+  await insertColumns("usage", [...changes.memories.values(), ...changes.usage.values()], {
+    id: "int",
+    last_accessed_at: "bigint",
+    recall_count: "float8",
+  });
   await clear("vectors", "id", changes.vectors.keys());
   await vectors.insert(space, changes.vectors, model);
   await clear("history", "id", changes.history.keys());
@@ -57,20 +69,18 @@ export async function writeChanges(
     [...changes.history].flatMap(([id, texts]) => texts.map((text, revision) => ({ space, id, revision, ...text }))),
   );
   await clear("edges", "source", changes.edges.keys());
-  await insert(
-    "edges",
-    [...changes.edges.values()].flat().map((edge) => ({ space, ...edge })),
-  );
+  await insertColumns("edges", [...changes.edges.values()].flat(), {
+    source: "int",
+    target: "int",
+    kind: "text",
+    weight: "float8",
+  });
   await clear("edges", "target", []);
 
   await replace("projects", "name", changes.projects, (project) => project);
   await replace("activity", "project", changes.activity, (days) => ({ days }));
   await replace("tombstones", "uid", changes.tombstones, (tombstone) => tombstone);
   await replace("marks", "key", changes.marks, (value) => ({ value: JSON.stringify(value) }));
-}
-
-function usageRow({ space, id, last_accessed_at, recall_count }: Memory): object {
-  return { space, id, last_accessed_at, recall_count };
 }
 
 /** A commit's entry in the change log. */

@@ -18,15 +18,17 @@ export class Replica {
   /** How many rows were read or written since the index was last cached. */
   uncached = 0;
   readonly #parts: Parts;
+  readonly #era: Head["era"];
   #lookup: Lookup | undefined;
 
-  private constructor(name: string, parts: Parts, index: SearchIndex, catalog: Catalog, position: number) {
+  private constructor(name: string, parts: Parts, index: SearchIndex, catalog: Catalog, at: Omit<Head, "nextId">) {
     this.name = name;
     this.#parts = parts;
     this.index = index;
     this.graph = parts.createGraph(name);
     this.catalog = catalog;
-    this.position = position;
+    this.position = at.position;
+    this.#era = at.era;
   }
 
   /** From the cached index and the log after it where that can be done, else from every row. */
@@ -35,10 +37,10 @@ export class Replica {
     const catalog = await store.catalog(name);
     const cached = cachedIndex(name, parts);
     if (cached) {
-      const replica = new Replica(name, parts, cached.index, catalog, cached.position);
+      const replica = new Replica(name, parts, cached.index, catalog, { position: cached.position });
       if (await replica.catchUp(head)) return replica;
     }
-    const replica = new Replica(name, parts, new SearchIndex(createScanner(stamp.width)), catalog, head.position);
+    const replica = new Replica(name, parts, new SearchIndex(createScanner(stamp.width)), catalog, head);
     const ids = await store.ids(name);
     await replica.#read({ memories: ids, embedded: ids });
     return replica;
@@ -52,6 +54,7 @@ export class Replica {
 
   /** Applies what others committed. False if the log does not lead from here to `head`: load afresh. */
   async catchUp(head: Head): Promise<boolean> {
+    if (head.era !== this.#era) return false;
     if (head.position === this.position) return true;
     const { store } = this.#parts;
     const touched = await store.touched(this.name, this.position, head.position);

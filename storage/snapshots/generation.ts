@@ -1,4 +1,4 @@
-import { appendFileSync, createReadStream, existsSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, createReadStream, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { TransferRecord } from "../../core/records.ts";
@@ -34,7 +34,8 @@ export class Generation {
 
   /** Newest first. Names start with a number that only grows, as the clock may not. */
   static all(folder: string): Generation[] {
-    const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^\d+\.jsonl\.gz$/.test(name)) : [];
+    const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+    const names = isFolder ? readdirSync(folder).filter((name) => /^\d+\.jsonl\.gz$/.test(name)) : [];
     return names
       .sort()
       .reverse()
