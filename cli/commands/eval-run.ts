@@ -1,0 +1,75 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createAgent } from "../../eval/agents/create-agent.ts";
+import { dryRun } from "../../eval/dry-run.ts";
+import { type Experiment, pendingIn, runExperiment } from "../../eval/experiment.ts";
+import { Journal } from "../../eval/journal.ts";
+import { otherMemory } from "../../eval/memory/other-memory.ts";
+import { ourMemory } from "../../eval/memory/our-memory.ts";
+import type { TestChoice } from "../../eval/plan.ts";
+import { renderPage } from "../../eval/report/page.ts";
+import { reportOf } from "../../eval/report/report.ts";
+import { readSuite } from "../../eval/sets/read-suite.ts";
+import { replaceFile } from "../../platform/disk.ts";
+import { commandLine } from "../../platform/shell.ts";
+import type { Shell } from "../shell.ts";
+import { planOf, type RunOptions } from "./eval-options.ts";
+import { renderDryRun, renderReport, renderTrial } from "./eval-render.ts";
+
+const ENDINGS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Carries out a test, or shows what that would take. It exits with 1 while any trial lacks an answer. */
+export async function runTest(shell: Shell, test: TestChoice, options: RunOptions): Promise<void> {
+  const plan = planOf(test, options);
+  const suite = readSuite(test);
+  const folder = options.out ?? `memory-eval-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "")}`;
+  const journal = new Journal(folder, plan, suite);
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memory-eval-")));
+  try {
+    await using subject = plan.memory ? otherMemory(scratch, plan.memory) : await ourMemory(scratch, shell, plan);
+    const experiment = { plan, suite, journal, scratch, subject, agent: createAgent(plan.agent) };
+    if (options.dryRun) {
+      const planned = dryRun(experiment);
+      return shell.print(planned, () => renderDryRun(planned));
+    }
+    journal.begin();
+    await runUntilInterrupted(shell, experiment, options.timeout);
+    await publish(shell, experiment);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function runUntilInterrupted(shell: Shell, experiment: Experiment, seconds: number): Promise<void> {
+  const { suite, journal } = experiment;
+  const interruption = new AbortController();
+  for (const ending of ENDINGS) process.once(ending, () => interruption.abort());
+  const total = suite.sections.flatMap((section) => pendingIn(section, journal)).length;
+  if (shell.interactive) shell.note(`Keeping the run in ${journal.folder}.`);
+  let done = 0;
+  try {
+    for await (const trial of runExperiment(experiment, seconds, interruption.signal)) {
+      done++;
+      if (shell.interactive || trial.outcome === "error") shell.note(renderTrial(trial, done, total));
+    }
+  } catch (error) {
+    if (!interruption.signal.aborted) throw error;
+  }
+}
+
+async function publish(shell: Shell, experiment: Experiment): Promise<void> {
+  const { folder } = experiment.journal;
+  const report = reportOf(experiment);
+  const page = join(folder, "report.html");
+  replaceFile(join(folder, "report.json"), JSON.stringify(report, undefined, 2));
+  replaceFile(page, await renderPage(report));
+  shell.print(report, () => renderReport(report));
+  if (!shell.json) shell.note(`The report is in ${page}, and in report.json beside it.`);
+  if (report.unfinished === 0) return;
+  shell.note(
+    `The run is not finished. To go on with it, repeat the command with ${commandLine(["--out", folder], {}, "sh")}.`,
+  );
+  process.exitCode = 1;
+}

@@ -1,0 +1,82 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { commandLine } from "../../platform/shell.ts";
+import { failureOf, runProcess } from "../run-process.ts";
+import { type Agent, preambleOf, type Window } from "./agent.ts";
+
+const OWN_MEMORY_OFF = { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1", CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
+
+const count = z.number().default(0);
+const result = z.object({
+  type: z.literal("result"),
+  is_error: z.boolean(),
+  subtype: z.string().optional(),
+  result: z.string().optional(),
+  usage: z
+    .object({
+      input_tokens: count,
+      cache_creation_input_tokens: count,
+      cache_read_input_tokens: count,
+      output_tokens: count,
+    })
+    .optional(),
+});
+
+/** They lie beside the working folder, which stays empty. */
+function filesOf({ folder, wiring: { hooks, mcpServers } }: Window): Record<"settings" | "servers", [string, string]> {
+  return {
+    settings: [join(folder, "..", "settings.json"), JSON.stringify(Object.keys(hooks).length > 0 ? { hooks } : {})],
+    servers: [join(folder, "..", "mcp.json"), JSON.stringify({ mcpServers })],
+  };
+}
+
+/** With its verbose setting on, Claude Code prints every message, and the result last. */
+function resultIn(stdout: string): z.output<typeof result> | undefined {
+  try {
+    return result.parse([JSON.parse(stdout)].flat().at(-1));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Claude Code with its own memory, its instruction files, the person's settings and every built-in tool off. */
+export function claudeCodeAgent(program: string, model: string | undefined): Agent {
+  function commandOf(window: Window): string[] {
+    const { prompt, wiring } = window;
+    const { settings, servers } = filesOf(window);
+    const allowed = Object.keys(wiring.mcpServers).map((name) => `mcp__${name}`);
+    return [
+      // A leading dash would make the prompt an option.
+      ...[program, "-p", prompt.replace(/^-/, " -"), "--output-format", "json", "--no-session-persistence"],
+      ...["--setting-sources", "project", "--settings", settings[0], "--strict-mcp-config", "--mcp-config", servers[0]],
+      ...["--tools", "", "--append-system-prompt", preambleOf(window)],
+      ...(allowed.length > 0 ? ["--allowedTools", allowed.join(",")] : []),
+      ...(wiring.withheld.length > 0 ? ["--disallowedTools", wiring.withheld.join(",")] : []),
+      ...(model === undefined ? [] : ["--model", model]),
+    ];
+  }
+
+  return {
+    describe: (window) => [
+      commandLine(commandOf(window), OWN_MEMORY_OFF),
+      ...Object.values(filesOf(window)).map(([path, text]) => `${path}: ${text}`),
+    ],
+    async ask(window, signal) {
+      for (const [path, text] of Object.values(filesOf(window))) writeFileSync(path, text);
+      const env = { ...window.env, ...OWN_MEMORY_OFF };
+      const exit = await runProcess({ command: commandOf(window), cwd: window.folder, env, signal });
+      const reply = resultIn(exit.stdout);
+      if (!reply) throw failureOf("Claude Code gave no result and", exit);
+      if (reply.is_error || reply.result === undefined)
+        throw new Error(`Claude Code failed: ${reply.result ?? reply.subtype}`);
+      const { usage } = reply;
+      return {
+        answer: reply.result,
+        saw: window.context || undefined,
+        input_tokens: usage && usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+        output_tokens: usage?.output_tokens,
+      };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { parse } from "yaml";
+import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
+
+const CAUSES: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+
+function parseLines(text: string): unknown[] {
+  return text.split("\n").flatMap((line, at) => {
+    try {
+      return line.trim() === "" ? [] : [JSON.parse(line)];
+    } catch {
+      throw new Error(`line ${at + 1} is not JSON`);
+    }
+  });
+}
+
+function parseText(name: string, text: string): unknown {
+  if (/\.(jsonl|ndjson)$/i.test(name)) return parseLines(text);
+  if (/\.json$/i.test(name)) return JSON.parse(text);
+  // Every scalar stays text, so that the expected version 1.10 does not become the number 1.1.
+  return parse(text, { schema: "failsafe" });
+}
+
+/** Reads YAML, JSON or JSON Lines, gzipped or not, and hands it to `interpret`. A fault in either names the file. */
+export function readDocument<T>(path: string, remedy: string, interpret: (document: unknown) => T): T {
+  try {
+    const file = readFileSync(path);
+    const bytes = path.endsWith(".gz") ? gunzipSync(file) : file;
+    const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+    return interpret(parseText(path.replace(/\.gz$/, ""), text));
+  } catch (error) {
+    const code = codeOf(error) ?? "";
+    const cause = CAUSES[code] ?? messageOf(error).split("\n")[0].replace(/[.:]$/, "");
+    throw new MemoryError(code === "ENOENT" ? "not_found" : "refused", `Cannot read ${path}: ${cause}. ${remedy}`);
+  }
+}
