@@ -1,4 +1,4 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { MemoryError } from "../core/errors.ts";
 import type { Backends } from "./backends.ts";
 import type { InferenceThread } from "./inference-thread.ts";
@@ -13,10 +13,10 @@ interface Job {
 
 /** A helper takes as long to start as several batches take to run, so it needs this many waiting. */
 const BATCHES_PER_HELPER = 8;
-/** Each helper holds its own copy of the model. */
-const MAX_HELPERS = 16;
+/** Each helper holds its own copy of the model, so there is at most one for each gigabyte. */
+const MAX_HELPERS = Math.min(16, Math.ceil(totalmem() / 2 ** 30));
 /** Long enough to outlast the pause between two batches of an import. */
-const HELPER_IDLE_MS = 4000;
+const HELPER_IDLE_MS = 2000;
 
 /**
  * Hands jobs to threads. One thread always stands ready for urgent jobs. Long work gets a helper for each core, and

@@ -80,10 +80,10 @@ describe("back ends", () => {
     expect(cosine(a, b)).toBeGreaterThan(0.995);
   });
 
-  test.skipIf(mayHaveGpu())("with no GPU, the trial settles on native", async () => {
+  test("the trial records a verdict, which with no GPU is native", async () => {
     const locations = { runtimeFolder: join(home, "trial") };
     await holdGpuTrial(locations);
-    expect(readVerdict(locations)).toBe("native");
+    expect(readVerdict(locations)).toBeOneOf(mayHaveGpu() ? ["native", "webgpu"] : ["native"]);
   });
 });
 
