@@ -11,7 +11,7 @@ const FILES_IN_A_STEP = 16;
 /** Imports the auto-memory files that changed since they were last read. It yields between steps. */
 export async function* captureAutoMemory(context: Context, transcript: string): AsyncGenerator<void> {
   const { caller, parts, space } = context;
-  for (const folder of autoMemoryFolders(dirname(transcript), caller.project?.root)) {
+  for (const folder of autoMemoryFolders(dirname(transcript), caller.project)) {
     const key = AUTO_MEMORY_MARK + folder;
     const known = ((await parts.store.mark(space.name, key)) ?? {}) as Record<string, number>;
     const files = await filesIn(folder, ".md");

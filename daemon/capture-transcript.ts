@@ -9,8 +9,8 @@ import { DAY } from "../core/strength.ts";
 
 export const CURSOR_MARK = "transcript:";
 
-/** One step: short enough that other sessions' captures and recalls get their turn. */
-const SLICE = { messages: 32, bytes: 8 << 20 };
+/** One step. The first, which a hook waits for, holds an ordinary turn. Later ones still let other sessions in. */
+const SLICE = { firstMessages: 32, messages: 128, bytes: 8 << 20 };
 /** Older transcripts that no hook told of are left to `memory import`. */
 const CATCH_UP = 7 * DAY;
 
@@ -45,11 +45,11 @@ export async function* captureTranscript(
   thread: string,
   oldest: number,
 ): AsyncGenerator<void> {
-  while (await describeFile(path)) {
+  for (let limit = SLICE.firstMessages; await describeFile(path); limit = SLICE.messages) {
     const cursor = (await cursorOf(context, path)) ?? { offset: 0 };
     if (cursor.closed) return;
     const from = cursor.fingerprint === (await fingerprintAt(path, cursor.offset)) ? cursor.offset : 0;
-    const { messages, next, done } = await readSlice(path, from, SLICE.messages, SLICE.bytes);
+    const { messages, next, done } = await readSlice(path, from, limit, SLICE.bytes);
     const since = Math.max(oldest, cursor.since ?? -Infinity);
     await keepMessages(
       context,

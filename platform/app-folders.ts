@@ -2,6 +2,11 @@ import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 
+/** Reads a leading `~` as a shell would. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
 /** Where command-line programs keep their settings, on every system. */
 export function xdgConfigFolder(): string {
   return process.env.XDG_CONFIG_HOME || join(homedir(), ".config");

@@ -4,6 +4,7 @@ import { handleHook } from "../../clients/hooks/handle.ts";
 import { readPayload } from "../../clients/hooks/payload.ts";
 import { messageOf } from "../../core/errors.ts";
 import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent } from "../../core/sessions/hook-events.ts";
+import { readSettings } from "../../daemon/settings.ts";
 import { printable, write } from "../terminal.ts";
 
 /**
@@ -30,13 +31,14 @@ function readStdin(): Promise<string> {
 
 async function answer(args: readonly string[]): Promise<string> {
   const event = HOOK_EVENTS.find((each) => args.includes(each));
-  const named = args.includes("--client") ? args[args.indexOf("--client") + 1] : "claude-code";
-  const client = HOOK_CLIENTS.find((each) => each === named);
+  const option = (name: string): string | undefined => (args.includes(name) ? args[args.indexOf(name) + 1] : undefined);
+  const client = HOOK_CLIENTS.find((each) => each === (option("--client") ?? "claude-code"));
   if (!event || !client) throw new Error(USAGE);
   const allowed = Number(process.env.MEMORY_HOOK_DEADLINE_MS) || DEADLINES[event];
   setTimeout(() => process.exit(0), allowed - performance.now());
   const payload = readPayload(await readStdin(), event, client);
-  return handleHook(event, payload, performance.timeOrigin + allowed);
+  const settings = await readSettings({ user: option("--user"), api_key: option("--api-key") });
+  return handleHook(settings, event, payload, performance.timeOrigin + allowed);
 }
 
 /** Whatever happens, this exits 0 by its deadline: any other status can block the client's prompt. */

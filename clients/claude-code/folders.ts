@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { ProjectRef } from "../../core/caller.ts";
+import { expandHome } from "../../platform/app-folders.ts";
+import { readJson } from "../../platform/disk.ts";
 
 export interface ChangedFile {
   readonly path: string;
@@ -28,37 +30,33 @@ export async function filesIn(folder: string, ending: string): Promise<ChangedFi
   return files.filter((file) => file !== undefined).sort((a, b) => a.createdAt - b.createdAt);
 }
 
-function readOrEmpty(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-/** A linked worktree shares the auto-memory of the main one, which its `.git` file points into. */
-function mainWorktree(root: string): string {
-  const main = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(readOrEmpty(join(root, ".git")))?.[1];
-  return main ? resolve(root, main) : root;
-}
-
 /** A project's shared settings are not asked: a cloned repository must not choose which of our folders is read. */
-function configuredFolder(claude: string, root: string | undefined): string | undefined {
+function configuredFolder(claude: string, root: string | undefined): string[] {
   const files = [...(root ? [join(root, ".claude", "settings.local.json")] : []), join(claude, "settings.json")];
   const setting = files
-    .map((file) => /"autoMemoryDirectory"\s*:\s*"([^"]+)"/.exec(readOrEmpty(file))?.[1])
+    .map((file) => readJson<{ autoMemoryDirectory?: unknown }>(file)?.autoMemoryDirectory)
     .find(Boolean);
-  const folder = setting?.replace(/^~(?=[\\/])/, () => homedir());
-  return folder && isAbsolute(folder) ? resolve(folder) : undefined;
+  const folder = typeof setting === "string" ? expandHome(setting) : "";
+  return isAbsolute(folder) ? [resolve(folder)] : [];
+}
+
+/** The name of the folder in which Claude Code keeps what belongs to a path. */
+export function folderNameOf(path: string): string {
+  return path.replace(/[^a-zA-Z0-9]/g, "-");
+}
+
+/** The folder that a project is checked out in. Linked worktrees give the main one's. */
+function checkoutsOf(project: ProjectRef | undefined): string[] {
+  return project?.aliases.flatMap((alias) => /^path:(.*)/s.exec(alias)?.[1] ?? []) ?? [];
 }
 
 /** Where a session's auto-memory may be. It follows the repository, so it is not always beside the transcript. */
-export function autoMemoryFolders(transcriptFolder: string, root: string | undefined): string[] {
+export function autoMemoryFolders(transcriptFolder: string, project: ProjectRef | undefined): string[] {
   const projects = dirname(transcriptFolder);
   const folders = [
     join(transcriptFolder, "memory"),
-    root && join(projects, mainWorktree(root).replace(/[^a-zA-Z0-9]/g, "-"), "memory"),
-    configuredFolder(dirname(projects), root),
+    ...checkoutsOf(project).map((checkout) => join(projects, folderNameOf(checkout), "memory")),
+    ...configuredFolder(dirname(projects), project?.root),
   ];
-  return [...new Set(folders.filter((folder): folder is string => Boolean(folder)))];
+  return [...new Set(folders)];
 }

@@ -1,20 +1,21 @@
 import { readdir, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import type { ProjectRef } from "../../core/caller.ts";
 import { MemoryError } from "../../core/errors.ts";
 import type { MemoryRecord, TransferRecord } from "../../core/records.ts";
 import { recordOf } from "../../core/sessions/message.ts";
+import { readSettings } from "../../daemon/settings.ts";
+import { isExcluded } from "../hooks/opt-out.ts";
 import { resolveProject } from "../project.ts";
 import { readAutoMemory } from "./auto-memory.ts";
-import { autoMemoryFolders, claudeFolder, filesIn } from "./folders.ts";
+import { autoMemoryFolders, claudeFolder, filesIn, folderNameOf } from "./folders.ts";
 import { readTranscript } from "./transcript.ts";
-
-type Project = NonNullable<ReturnType<typeof resolveProject>>;
 
 /** A record, and where it was found. */
 export interface Found {
   readonly record: MemoryRecord;
   readonly file: string;
-  readonly project: Project | undefined;
+  readonly project: ProjectRef | undefined;
 }
 
 /** Folders that each hold one project's transcripts, given one of them, their parent, or Claude Code's own folder. */
@@ -27,7 +28,7 @@ async function projectFolders(path: string): Promise<string[]> {
 
 /** A session belongs to the folder that it started in. Lines that a fork copied count once, by `seen`. */
 async function* readSession(file: string, seen: Set<string>): AsyncGenerator<Found> {
-  let session: { thread: string; project: Project | undefined } | undefined;
+  let session: { thread: string; project: ProjectRef | undefined } | undefined;
   for await (const message of readTranscript(file)) {
     session ??= {
       thread: message.session ?? basename(file, ".jsonl"),
@@ -42,7 +43,7 @@ async function* readSession(file: string, seen: Set<string>): AsyncGenerator<Fou
 
 async function* readProjectFolder(folder: string, readFolders: Set<string>): AsyncGenerator<Found> {
   const seen = new Set<string>();
-  let project: Project | undefined;
+  let project: ProjectRef | undefined;
   for (const { path } of await filesIn(folder, ".jsonl")) {
     for await (const found of readSession(path, seen)) {
       project ??= found.project;
@@ -50,7 +51,7 @@ async function* readProjectFolder(folder: string, readFolders: Set<string>): Asy
     }
   }
   project ??= await projectNamedBy(folder);
-  for (const memoryFolder of autoMemoryFolders(folder, project?.root)) {
+  for (const memoryFolder of autoMemoryFolders(folder, project)) {
     if (readFolders.has(memoryFolder)) continue;
     readFolders.add(memoryFolder);
     for (const file of await filesIn(memoryFolder, ".md")) {
@@ -61,10 +62,10 @@ async function* readProjectFolder(folder: string, readFolders: Set<string>): Asy
 }
 
 /** Auto-memory outlives the transcripts that tell its project. The folder's name is that path, with its marks lost. */
-async function projectNamedBy(folder: string): Promise<Project | undefined> {
+async function projectNamedBy(folder: string): Promise<ProjectRef | undefined> {
   const name = basename(folder);
   const follow = async (path: string): Promise<string | undefined> => {
-    const written = path.replace(/[^a-zA-Z0-9]/g, "-");
+    const written = folderNameOf(path);
     if (written === name) return path;
     if (!name.startsWith(written)) return undefined;
     for (const child of await readdir(path).catch(() => [])) {
@@ -74,7 +75,7 @@ async function projectNamedBy(folder: string): Promise<Project | undefined> {
     return undefined;
   };
   const path = await follow(resolve("/"));
-  return path ? resolveProject(path) : { name, aliases: [], root: dirname(folder) };
+  return path ? resolveProject(path) : { name, aliases: [] };
 }
 
 /** Everything said, and every auto-memory file, under a transcript, a project's folder or Claude Code's own. */
@@ -88,14 +89,24 @@ export async function* walkHistory(path: string = claudeFolder()): AsyncGenerato
   for (const folder of await projectFolders(resolve(path))) yield* readProjectFolder(folder, readFolders);
 }
 
-/** The history as records to import, with the refs that live capture gives, so that neither doubles the other. */
+/**
+ * The history as records to import, with the refs that live capture gives, so that neither doubles the other.
+ * Projects that opted out of capture are left out.
+ */
 export async function* readHistory(path?: string): AsyncIterable<TransferRecord> {
-  let announced: Project | undefined;
+  const { capture_exclude } = await readSettings();
+  /** By strongest alias. Records name their project, so two that share a name must be told apart here. */
+  const names = new Map<string, string>();
   for await (const { record, project } of walkHistory(path)) {
-    if (project && project.root !== announced?.root) {
-      yield { type: "project", name: project.name, aliases: [...project.aliases] };
-      announced = project;
+    if (isExcluded(capture_exclude, project?.root, project)) continue;
+    const key = project?.aliases[0] ?? project?.name;
+    if (project && key && !names.has(key)) {
+      const taken = new Set(names.values());
+      let name = project.name;
+      for (let n = 2; taken.has(name); n++) name = `${project.name}-${n}`;
+      names.set(key, name);
+      yield { type: "project", name, aliases: project.aliases };
     }
-    yield record;
+    yield { ...record, project: key && names.get(key) };
   }
 }

@@ -3,10 +3,10 @@ import type { HookEvent } from "../../core/sessions/hook-events.ts";
 import { OwnerClient } from "../../daemon/client.ts";
 import { prepareHome } from "../../daemon/home.ts";
 import { callerOf } from "../../daemon/local-caller.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import type { Settings } from "../../daemon/settings.ts";
 import { resolveProject } from "../project.ts";
 import { type Delivery, deliverTo } from "./inbox.ts";
-import { isCaptured } from "./opt-out.ts";
+import { isExcluded } from "./opt-out.ts";
 import { outputFor } from "./output.ts";
 import type { Payload } from "./payload.ts";
 
@@ -25,20 +25,34 @@ function deliveryOf(event: HookEvent, payload: Payload, caller: Caller, captured
 }
 
 /** Leaves what is to be captured in the inbox, asks the owner for an answer, and gives the text to print. */
-export async function handleHook(event: HookEvent, payload: Payload, deadline: number): Promise<string> {
+export async function handleHook(
+  settings: Settings,
+  event: HookEvent,
+  payload: Payload,
+  deadline: number,
+): Promise<string> {
   const { client, session, folder, source, said } = payload;
-  const settings = await readSettings();
   const caller = { ...callerOf(settings, "hook"), project: resolveProject(folder) };
-  const delivery = deliveryOf(event, payload, caller, isCaptured(settings, folder, caller.project));
+  const delivery = deliveryOf(
+    event,
+    payload,
+    caller,
+    settings.capture && !isExcluded(settings.capture_exclude, folder, caller.project),
+  );
   if (delivery.message || delivery.transcript) deliverTo(prepareHome(settings.home), delivery);
 
-  const answer = await new OwnerClient(settings, caller).call("hook", {
+  // Somebody who only ever uses hooks must still hear of a fault in the store.
+  const notices: string[] = [];
+  const can_notify = client !== "cursor";
+  const onNotice =
+    can_notify && event === "session-start" ? (notice: string) => notices.push(`memory: ${notice}`) : undefined;
+  const { context, notice } = await new OwnerClient(settings, caller, onNotice).call("hook", {
     event,
     session,
     prompt: event === "prompt" ? said?.text : undefined,
     emptied: source === "compact" || source === "clear",
-    can_notify: client !== "cursor",
+    can_notify,
     deadline,
   });
-  return outputFor(client, event, answer);
+  return outputFor(client, event, { context, notice: notice ?? (notices.join("\n") || undefined) });
 }

@@ -1,26 +1,22 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, resolve, sep } from "node:path";
 import type { ProjectRef } from "../../core/caller.ts";
-import type { Settings } from "../../daemon/settings.ts";
+import { expandHome } from "../../platform/app-folders.ts";
 
 function real(path: string): string {
   return existsSync(path) ? realpathSync(path) : resolve(path);
 }
 
-/** Whether sessions in a folder are captured. An exclusion is a project's name, or a folder with all that is under it. */
-export function isCaptured(
-  { capture, capture_exclude }: Settings,
-  folder: string,
+/** An exclusion is a project's name, or a folder with all that is under it and their worktrees. */
+export function isExcluded(
+  exclusions: readonly string[],
+  folder: string | undefined,
   project: ProjectRef | undefined,
 ): boolean {
-  const checkouts = project?.aliases
-    .filter((alias) => alias.startsWith("path:"))
-    .map((alias) => alias.slice("path:".length));
-  const excludes = (given: string): boolean => {
-    const entry = given.trim().replace(/^~(?=$|[\\/])/, () => homedir());
+  return exclusions.some((given) => {
+    const entry = expandHome(given.trim());
     if (!isAbsolute(entry)) return entry.toLowerCase() === project?.name.toLowerCase();
-    return [real(folder), ...(checkouts ?? [])].some((path) => (path + sep).startsWith(real(entry) + sep));
-  };
-  return capture && !capture_exclude.some(excludes);
+    const places = [...(folder ? [`path:${real(folder)}`] : []), ...(project?.aliases ?? [])];
+    return places.some((place) => (place + sep).startsWith(`path:${real(entry)}${sep}`));
+  });
 }

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { programsOnPath } from "../../platform/app-folders.ts";
+import { expandHome, programsOnPath } from "../../platform/app-folders.ts";
 import { selfCommand } from "../../platform/process.ts";
 
 /** How a client starts this program. */
@@ -28,8 +27,8 @@ export function currentLaunch(user?: string): Launch {
   const [program, ...rest] = selfCommand();
   const env: Record<string, string> = user ? { MEMORY_USER: user } : {};
   for (const name of CARRIED) {
-    const path = process.env[name]?.replace(/^~(?=$|[\\/])/, () => homedir());
-    if (path) env[name] = resolve(path);
+    const path = process.env[name];
+    if (path) env[name] = resolve(expandHome(path));
   }
   return { command: rest.length === 0 ? [stablePath(program)] : [program, ...rest], env };
 }

@@ -131,6 +131,7 @@ test("a project can opt out, by name or by a folder above it", async () => {
     window.write("user", "Hello");
     await window.hook("stop", { last_assistant_message: "Hi" });
   }
+  await named.json(["import", named.transcripts, "--format", "claude-code"]);
   rmSync(config);
   expect([await named.texts(), await under.texts(), await other.texts()]).toEqual([[], [], ["Hello", "Hi"]]);
 });
@@ -161,4 +162,14 @@ test("history gives each session and memory file its project, and can be searche
     { content: "The cache is Redis", project: basename(cwd), created_at: copied.timestamp },
     { content: "CI runs on Buildkite", project: basename(cwd) },
   ]);
+});
+
+test("history keeps two folders with one name apart", async () => {
+  const home = shared.newUser();
+  const folders = [home.folder("one/api"), home.folder("two/api")];
+  for (const [n, cwd] of folders.entries())
+    home.write(`history/${n}/session-${n}.jsonl`, line("user", `I work in ${cwd}`, { cwd }));
+  await home.json(["import", join(home.dir, "history"), "--format", "claude-code"]);
+  for (const cwd of folders)
+    expect((await home.json(["list"], { cwd })).memories).toMatchObject([{ content: `I work in ${cwd}` }]);
 });

@@ -90,6 +90,12 @@ test("a diff shows what changed and nothing else", () => {
   ]);
 });
 
+test("a diff of a minified file is short, and shows no token", () => {
+  const before = JSON.stringify({ history: "x".repeat(5000), mcpServers: { a: { token: `ghp_${"a1B2".repeat(9)}` } } });
+  const diff = changedLines(before, edit(json, before, ["mcpServers", "memory"], entry)).join("\n");
+  expect([diff.length < 400, diff.includes("a1B2"), diff.includes('"memory"')]).toEqual([true, false, true]);
+});
+
 test("a hook's command line hands every word and variable to the program as it is", () => {
   const text = fc.string({ unit: fc.constantFrom(..."a '\"$`\\;&\n*~é(=") });
   const property = fc.property(text, text, (word, value) => {
