@@ -1,7 +1,7 @@
 import { dayOf } from "./dates.ts";
 import { isCurrent, type Memory } from "./memory.ts";
 import type { Context } from "./operation.ts";
-import { giveWay } from "./queue.ts";
+
 import type { Draft } from "./space/draft.ts";
 import type { Replica } from "./space/replica.ts";
 import { WHOLE_SPACE } from "./store.ts";
@@ -38,8 +38,7 @@ export function reinforceRecalled(
   const day = dayOf(now, timeZone);
   if (ids.length === 0 && replica.catalog.activity.get(project ?? WHOLE_SPACE)?.includes(day)) return;
 
-  const written = space.write(async (draft) => {
-    await giveWay();
+  const written = space.writeAfterReply(async (draft) => {
     const { index, graph } = draft.replica;
     // Without its graph a recall still counts; only the neighbours miss their share.
     const links = await graph.neighbours(ids, NEIGHBOURS).catch(() => undefined);

@@ -2,15 +2,12 @@ import type { Caller } from "../core/caller.ts";
 import { MemoryError } from "../core/errors.ts";
 import type { InputOf, ResultOf } from "../core/operation.ts";
 import { endpointOf } from "../platform/endpoint.ts";
-import { Connection, type Place, pause } from "./connection.ts";
-import { filesOf, prepareHome } from "./home.ts";
+import { Connection, keepsStopping, MOST_DEATHS, type Place, pause } from "./connection.ts";
+import { prepareHome } from "./home.ts";
 import type { OwnerOperations } from "./operations.ts";
 import type { Reply, Request } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 import { VERSION } from "./version.ts";
-
-/** A request that ends this many owners in a row is not sent to another. */
-const MOST_DEATHS = 5;
 
 export type OperationName = keyof OwnerOperations;
 
@@ -46,11 +43,7 @@ export class OwnerClient {
       if (!reply) deaths++;
       await pause(20);
     }
-    const { log } = filesOf(this.#settings.home);
-    throw new MemoryError(
-      "unavailable",
-      `The owner keeps stopping before it answers. See ${log}, and run \`memory doctor\`.`,
-    );
+    throw keepsStopping(this.#settings.home);
   };
 
   /** Ends the running owner, and waits until it has let go of the store. Undefined if there was none. */

@@ -12,6 +12,9 @@ const RESTART_MS = 200;
 /** Long enough for a leaving owner to write out a large store's snapshot. */
 const PATIENCE_MS = 120_000;
 
+/** After this many owners in a row have died on it, a request is not sent to another. */
+export const MOST_DEATHS = 5;
+
 export interface Place {
   home: string;
   endpoint: string;
@@ -45,6 +48,7 @@ export class Connection {
   static async openOrStart(place: Place, settings: Settings): Promise<Connection> {
     const deadline = Date.now() + PATIENCE_MS;
     let nextStart = 0;
+    let deaths = 0;
     let failure: unknown;
     while (Date.now() < deadline) {
       const connection = await Connection.open(place);
@@ -54,8 +58,9 @@ export class Connection {
         nextStart = Infinity;
         const { launchOwner } = await import("./launch.ts");
         launchOwner(place.home, settings).then(
-          () => {
+          (end) => {
             nextStart = Date.now() + RESTART_MS;
+            if (end === "died" && ++deaths === MOST_DEATHS) failure = keepsStopping(place.home);
           },
           (error: unknown) => {
             failure = error;
@@ -117,6 +122,13 @@ export class Connection {
     link?.close();
     this.#closing.resolve();
   }
+}
+
+export function keepsStopping(home: string): MemoryError {
+  return new MemoryError(
+    "unavailable",
+    `The owner keeps stopping before it answers. See ${filesOf(home).log}, and try MEMORY_BACKEND=wasm.`,
+  );
 }
 
 async function notAnswering(home: string): Promise<MemoryError> {

@@ -14,8 +14,8 @@ export function failureFile(home: string): string {
   return `${home}/owner.failed.json`;
 }
 
-/** Starts an owner that outlives this process. Resolves when it exits, as it does at once if another holds the lock. */
-export function launchOwner(home: string, settings: Settings): Promise<void> {
+/** Starts an owner that outlives this process. Resolves when it exits: "left" at once if another holds the lock. */
+export function launchOwner(home: string, settings: Settings): Promise<"left" | "died"> {
   const { database_url, neo4j_uri, neo4j_user, neo4j_password, model_dir, backend, idle_seconds, loaded_memories } =
     settings;
   const env = {
@@ -53,7 +53,7 @@ export function launchOwner(home: string, settings: Settings): Promise<void> {
     owner.once("exit", (status) => {
       const failure = status === 1 ? readJson<Pick<MemoryError, "code" | "message">>(failureFile(home)) : undefined;
       if (failure) reject(new MemoryError(failure.code, failure.message));
-      else resolve();
+      else resolve(status === 0 ? "left" : "died");
     });
   });
 }

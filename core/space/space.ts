@@ -1,5 +1,5 @@
 import type { Parts } from "../parts.ts";
-import { Queue } from "../queue.ts";
+import { giveWay, Queue } from "../queue.ts";
 import type { Head } from "../store.ts";
 import { Draft } from "./draft.ts";
 import { Replica } from "./replica.ts";
@@ -60,6 +60,12 @@ export class Space {
         throw error;
       }
     });
+  }
+
+  /** A write that waits until the reply in hand has left. Later requests still see it. */
+  writeAfterReply(decide: (draft: Draft) => void | Promise<void>): Promise<void> {
+    void this.#queue.run(giveWay);
+    return this.write(decide);
   }
 
   /** Saves the index for the next start, if enough has changed. */

@@ -198,7 +198,7 @@ test("a memory recalled 1,000 times in a minute counts once, and wins no unrelat
   await using window = await openWindow(home.newUser());
   for (const content of ["Пароль от вайфая на холодильнике", "Счета оплачиваем по вторникам"])
     await window.call("store_memory", { content });
-  for (let i = 0; i < 1000; i++) await window.call("recall_memory", { query: "вайфай" });
+  for (let i = 0; i < 1000; i++) await window.call("recall_memory", { query: "пароль" });
   expect((await window.call("get_memory", { id: 1 })).recall_count).toBe(1);
   expect((await window.call("recall_memory", { query: "когда оплачиваем счета" })).memories[0].id).toBe(2);
 });
