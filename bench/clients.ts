@@ -111,17 +111,40 @@ async function checkCarrying({ id, program, prepare }: Chat, hooks: boolean): Pr
   report(`${name}: later, the question still does`, await isSent(QUESTION));
 }
 
+/** The summary comes both through a hook and in the transcript, worded differently, and a fork copies it again. */
+async function checkCompaction(): Promise<void> {
+  const turns = [
+    "Noted.",
+    "<analysis>Ports.</analysis>\n<summary>\n1. Intent:\n\n\n   Staging was moved.\n</summary>",
+    "Done.",
+  ];
+  await using model = startScriptedModel(() => turns.shift() ?? "");
+  await using sandbox = new Sandbox();
+  await sandbox.memory("setup", "claude-code", "--yes");
+  for (const args of [[FACT], ["--continue", "/compact"], ["--continue", "--fork-session", "Go on"]]) {
+    await sandbox.run([installClient("claude"), "-p", ...args], { env: claudeEnvironment(model.url) });
+  }
+  while ((await sandbox.memory<{ capturing: boolean }>("status")).capturing) await Bun.sleep(200);
+  const kinds = (await sandbox.memory<{ memories: { kind: string }[] }>("list")).memories.map(({ kind }) => kind);
+  report(
+    "compaction and a fork leave one recap and four messages",
+    kinds.join() === "episode,episode,recap,episode,episode",
+    kinds.join(),
+  );
+}
+
 const CHECKS: Record<string, () => Promise<void>> = {
   list: checkListing,
   async carry() {
     await checkCarrying(CHATS[0], false);
     for (const chat of CHATS) await checkCarrying(chat, true);
   },
+  compaction: checkCompaction,
   approval: checkApproval,
   inspector: checkInspector,
 };
 
-/** `clients [list] [carry] [approval] [inspector]`: real clients from npm against dist/memory, on loopback alone. */
+/** `clients [list] [carry] [compaction] [approval] [inspector]`: real clients from npm against dist/memory, on loopback alone. */
 export async function run(args: string[]): Promise<void> {
   for (const program of Object.keys(REAL_CLIENTS)) installClient(program as RealClient);
   isolateNetwork();

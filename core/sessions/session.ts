@@ -37,7 +37,7 @@ export function changeSession(
   change: (session: Session) => Partial<Session>,
   marks: Record<string, unknown> = {},
 ): Promise<void> {
-  return context.space.write(async (draft) => {
+  return context.space.writeAfterReply(async (draft) => {
     const session = await readSession(context, id);
     draft.setMark(SESSION_MARK + id, { ...session, ...change(session), seen_at: context.now });
     for (const [key, value] of Object.entries(marks)) draft.setMark(key, value);
