@@ -11,15 +11,21 @@ const SCREENFUL = 20;
 export function defineList(command: Command): void {
   addFilterOptions(command)
     .option("--all-projects", "list every project's")
+    .option("--team", "list those of this project's team instead")
     .option("--limit <count>", `at most this many (default: ${SCREENFUL} on a terminal, else all)`, wholeNumber);
   examples(command, [
     "memory list",
     "memory list --kind rule --all-projects",
     "memory list --state faded --since 2026-01-01",
   ]);
-  act(command, async (shell, options: FilterOptions & { allProjects?: boolean; limit?: number }) => {
+  act(command, async (shell, options: FilterOptions & { allProjects?: boolean; team?: boolean; limit?: number }) => {
     const limit = options.limit ?? (isTerminal(1) && !shell.json ? SCREENFUL : undefined);
-    const listed = await shell.call("list", { ...filterOf(options), all_projects: options.allProjects, limit });
+    const listed = await shell.call("list", {
+      ...filterOf(options),
+      all_projects: options.allProjects,
+      team: options.team,
+      limit,
+    });
     const { memories, total } = listed;
     shell.print(listed, () => renderMemories(memories, ({ strength }) => [`strength ${strength.toFixed(2)}`]));
     if (shell.json) return;
