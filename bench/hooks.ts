@@ -4,25 +4,16 @@ import { checkHugeTranscript } from "./clients/huge-transcript.ts";
 import { report, runChecks } from "./clients/report.ts";
 import { MEMORY, Sandbox } from "./clients/sandbox.ts";
 import { ASKED_AT, type CodingPrompt, codingNotes, codingPrompts } from "./coding/coding-set.ts";
+import { interleaved, spreadOf, timed } from "./speed/timing.ts";
 
 const env = { MEMORY_NOW: ASKED_AT };
 const TIMED_PROMPTS = 100;
 const COLD_STARTS = 5;
 
-function median(samples: readonly number[]): number {
-  return samples.toSorted((a, b) => a - b)[samples.length >> 1];
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** What the hook gives the model, in a session of its own. */
-async function injected(sandbox: Sandbox, event: string, prompt?: string): Promise<string> {
+/** What the prompt hook gives the model, in a session of its own. */
+async function injected(sandbox: Sandbox, prompt: string): Promise<string> {
   const stdin = JSON.stringify({ session_id: crypto.randomUUID(), cwd: sandbox.project, prompt });
-  const { stdout } = await sandbox.run([MEMORY, "hook", event], { stdin, env });
+  const { stdout } = await sandbox.run([MEMORY, "hook", "prompt"], { stdin, env });
   return JSON.parse(stdout || "{}").hookSpecificOutput?.additionalContext ?? "";
 }
 
@@ -31,7 +22,7 @@ async function checkRelevance(sandbox: Sandbox): Promise<void> {
   const ids = new Map(memories.map(({ ref, id }) => [ref, id]));
   const results: (CodingPrompt & { right: boolean })[] = [];
   for (const each of codingPrompts()) {
-    const context = await injected(sandbox, "prompt", each.prompt);
+    const context = await injected(sandbox, each.prompt);
     const right =
       each.needs.length === 0 ? context === "" : each.needs.some((ref) => context.includes(`[#${ids.get(ref)} `));
     results.push({ ...each, right });
@@ -51,18 +42,14 @@ async function checkRelevance(sandbox: Sandbox): Promise<void> {
   }
 }
 
-/** Samples alternate, so that both sides meet the same load. */
 async function checkCost(sandbox: Sandbox): Promise<void> {
-  const [hooks, recalls]: number[][] = [[], []];
-  const prompts = codingPrompts()
-    .filter((_, at) => at % 2 === 0)
-    .slice(0, TIMED_PROMPTS);
-  for (const { prompt } of prompts) {
-    hooks.push(await timed(() => injected(sandbox, "prompt", prompt)));
-    recalls.push(await timed(() => sandbox.run([MEMORY, "recall", "--fast", "--", prompt], { env })));
-  }
-  const ratio = median(hooks) / median(recalls);
-  const detail = `${ratio.toFixed(2)} (medians of ${prompts.length}: ${median(hooks).toFixed(0)} ms and ${median(recalls).toFixed(0)} ms)`;
+  const prompts = codingPrompts().filter((_, at) => at % 2 === 0);
+  const { hook, recall } = await interleaved(TIMED_PROMPTS, {
+    hook: (round) => timed(() => injected(sandbox, prompts[round].prompt)),
+    recall: (round) => timed(() => sandbox.run([MEMORY, "recall", "--fast", "--", prompts[round].prompt], { env })),
+  });
+  const ratio = hook.median / recall.median;
+  const detail = `${ratio.toFixed(2)} (medians of ${TIMED_PROMPTS}: ${hook.median.toFixed(0)} ms and ${recall.median.toFixed(0)} ms)`;
   report("the prompt hook costs at most 1.5 fast recalls", ratio <= 1.5, detail);
 }
 
@@ -72,10 +59,10 @@ async function checkColdStart(sandbox: Sandbox): Promise<void> {
   const [{ content }] = codingNotes().filter(({ kind }) => kind === "note");
   for (let round = 0; round < COLD_STARTS; round++) {
     await sandbox.memory("stop");
-    times.push(await timed(async () => (served += Number((await injected(sandbox, "prompt", content)) !== ""))));
+    times.push(await timed(async () => (served += Number((await injected(sandbox, content)) !== ""))));
   }
   const slowest = Math.max(...times);
-  const detail = `median ${median(times).toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms, ${served} of ${COLD_STARTS} served`;
+  const detail = `median ${spreadOf(times).median.toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms, ${served} of ${COLD_STARTS} served`;
   report("with a cold owner it keeps its deadline of 3 s", slowest < 3300, detail);
 }
 

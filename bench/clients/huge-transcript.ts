@@ -1,6 +1,7 @@
-import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codingEpisodes } from "../coding/coding-set.ts";
+import { residentMegabytes } from "../speed/process-use.ts";
 import { report } from "./report.ts";
 import { MEMORY, Sandbox } from "./sandbox.ts";
 
@@ -29,10 +30,6 @@ function writeTranscript(path: string, bytes: number, tornLine: string): number 
   }
   appendFileSync(path, tornLine);
   return messages;
-}
-
-function residentMegabytes(pid: number): number {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1000;
 }
 
 /** Fires the Stop hook and waits for capture to end, watching the owner's resident memory. */
