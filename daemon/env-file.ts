@@ -15,8 +15,11 @@ export function readEnvFile(path: string): Record<string, string> {
     MEMORY_NEO4J_USER: graph.NEO4J_USER,
     MEMORY_NEO4J_PASSWORD: graph.NEO4J_PASSWORD,
     MEMORY_USER: values.YOURMEMORY_USER,
-    ...Object.fromEntries(Object.entries(values).filter(([name]) => name.startsWith("MEMORY_"))),
+    ...Object.fromEntries(Object.entries(values).filter(([name, value]) => name.startsWith("MEMORY_") && value)),
   };
+  if (graph === values && !settings.MEMORY_NEO4J_URI) {
+    throw new MemoryError("refused", `Cannot use ${path}: it has GRAPH_BACKEND=neo4j but no NEO4J_URI. Add one.`);
+  }
   return Object.fromEntries(Object.entries(settings).filter((entry): entry is [string, string] => Boolean(entry[1])));
 }
 

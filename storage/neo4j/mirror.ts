@@ -5,7 +5,7 @@ import type { SqlStore } from "../sql-store.ts";
 import * as cypher from "./cypher.ts";
 import type { Neo4jServer, Run } from "./server.ts";
 
-/** Memories whose links go in one transaction. A recall waits for one page, and goes on without the graph past that. */
+/** Memories whose links go in one transaction. A recall copies one page itself, and leaves more to the background. */
 export const PAGE = 250;
 /** Work of several pages that has written nothing for this long was cut short, and is begun again. */
 const ABANDONED_MS = 20_000;
@@ -71,8 +71,11 @@ export class Mirror {
     return (row?.position ?? -1) >= position ? row.lists : undefined;
   }
 
-  /** Copies what the store has committed so far, and returns the graph's position. `quick` does one page at most. */
-  async catchUp(mode: "quick" | "whole" | "afresh"): Promise<number> {
+  /**
+   * Copies what the store has committed so far, and returns the graph's position. Undefined if other work is under way,
+   * or if `quick` would need more than one page.
+   */
+  async catchUp(mode: "quick" | "whole" | "afresh"): Promise<number | undefined> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       const [state] = await this.#server.read<State | undefined>(cypher.STATE, this.#key);
       if (state && this.#isBusy(state, mode === "quick")) break;
@@ -87,7 +90,7 @@ export class Mirror {
         if (!(error instanceof Overtaken)) throw error;
       }
     }
-    throw new MemoryError("unavailable", `Neo4j at ${this.#server.address} is still catching up. Try again shortly.`);
+    return undefined;
   }
 
   /** Compares every edge with the store's. Returns how many there are, or undefined if they differ. */

@@ -1,6 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Graph, Neighbour } from "../../core/edge.ts";
 import { MemoryError } from "../../core/errors.ts";
 import type { Mirror } from "./mirror.ts";
+
+/** How long recalls wait for the background to copy a large change. After that they go on without the graph at once. */
+const PATIENCE_MS = 3000;
+const POLL_MS = 100;
 
 export interface Upkeep {
   /** Resolves once the server has our constraints. */
@@ -16,6 +21,7 @@ export class Neo4jGraph implements Graph {
   #changes = 0;
   /** A position at which Neo4j was found to hold that many of the changes. */
   #level: { changes: number; position: number } | undefined;
+  #patientUntil: number | undefined;
 
   constructor(mirror: Mirror, upkeep: Upkeep) {
     this.#mirror = mirror;
@@ -29,7 +35,7 @@ export class Neo4jGraph implements Graph {
       const lists =
         (level && (await this.#mirror.neighbours(ids, limit, level.position))) ??
         (await this.#mirror.neighbours(ids, limit, await this.#catchUp()));
-      if (!lists) throw new MemoryError("unavailable", "The graph in Neo4j is being rebuilt. Try again shortly.");
+      if (!lists) throw catchingUp();
       return new Map(ids.map((id, at) => [id, lists[at]]));
     } catch (error) {
       this.#upkeep.catchUpLater();
@@ -43,12 +49,25 @@ export class Neo4jGraph implements Graph {
     this.#upkeep.catchUpLater();
   }
 
-  /** Does not wait for the background: the caller may hold the very connection that the background needs. */
+  /** Never waits long for the background: the caller may hold the very connection that the background needs. */
   async #catchUp(): Promise<number> {
     const changes = this.#changes;
     await this.#upkeep.prepare();
-    const position = await this.#mirror.catchUp("quick");
-    this.#level = { changes, position };
-    return position;
+    for (;;) {
+      const position = await this.#mirror.catchUp("quick");
+      if (position !== undefined) {
+        this.#level = { changes, position };
+        this.#patientUntil = undefined;
+        return position;
+      }
+      this.#patientUntil ??= Date.now() + PATIENCE_MS;
+      if (Date.now() > this.#patientUntil) throw catchingUp();
+      this.#upkeep.catchUpLater();
+      await sleep(POLL_MS);
+    }
   }
+}
+
+export function catchingUp(): MemoryError {
+  return new MemoryError("unavailable", "Neo4j is still catching up with the database. Try again shortly.");
 }

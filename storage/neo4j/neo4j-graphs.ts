@@ -1,16 +1,18 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Graph } from "../../core/edge.ts";
 import { messageOf } from "../../core/errors.ts";
 import { Queue } from "../../core/queue.ts";
 import type { SqlStore } from "../sql-store.ts";
 import { CONSTRAINTS } from "./cypher.ts";
 import { Mirror } from "./mirror.ts";
-import { Neo4jGraph } from "./neo4j-graph.ts";
+import { catchingUp, Neo4jGraph } from "./neo4j-graph.ts";
 import { Neo4jServer, type Neo4jSettings } from "./server.ts";
 
 /** Lets a burst of writes go to Neo4j as one. */
 const SETTLE_MS = 100;
 const RETRY_MS = 2000;
+const LONGEST_CLOSE_MS = 5000;
 
 export interface Source {
   store: SqlStore;
@@ -61,10 +63,10 @@ export class Neo4jGraphs {
       let [links, rebuilt] = [0, 0];
       for (const space of await this.#source.store.spaces()) {
         const mirror = this.#mirrorOf(space);
-        await mirror.catchUp("whole");
+        await this.#copy(space, "whole");
         let found = await mirror.audit();
         if (found === undefined) {
-          await mirror.catchUp("afresh");
+          await this.#copy(space, "afresh");
           found = await mirror.audit();
           rebuilt++;
         }
@@ -75,10 +77,14 @@ export class Neo4jGraphs {
     });
   }
 
-  /** What is left behind is copied when its space is next used. */
+  /** Copies the last writes if that is quick. What is left is copied when its space is next used. */
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#timer);
+    if (this.#lastFault === undefined) {
+      const copied = this.#background.run(() => this.#catchUp());
+      await Promise.race([copied, sleep(LONGEST_CLOSE_MS, undefined, { ref: false })]);
+    }
     await this.#server.close();
   }
 
@@ -87,6 +93,11 @@ export class Neo4jGraphs {
     const mirror = this.#mirrors.get(space) ?? new Mirror(this.#server, store, epoch, space);
     this.#mirrors.set(space, mirror);
     return mirror;
+  }
+
+  async #copy(space: string, mode: "whole" | "afresh"): Promise<void> {
+    await this.#prepare();
+    if ((await this.#mirrorOf(space).catchUp(mode)) === undefined) throw catchingUp();
   }
 
   #prepare(): Promise<void> {
@@ -98,8 +109,6 @@ export class Neo4jGraphs {
   }
 
   async #constrain(): Promise<void> {
-    // A read first, since its limit is the shorter if the server is silent.
-    await this.#server.read("RETURN 1");
     for (const constraint of CONSTRAINTS) await this.#server.write((run) => run(constraint));
   }
 
@@ -114,8 +123,7 @@ export class Neo4jGraphs {
     for (const space of [...this.#behind]) {
       this.#behind.delete(space);
       try {
-        await this.#prepare();
-        await this.#mirrorOf(space).catchUp("whole");
+        await this.#copy(space, "whole");
         this.#lastFault = undefined;
       } catch (error) {
         // It goes last, so that one space's trouble does not hold up the others.

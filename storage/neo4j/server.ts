@@ -2,10 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import neo4j, { type Driver } from "neo4j-driver";
 import { codeOf, MemoryError, messageOf } from "../../core/errors.ts";
 
-/** A recall waits this long for a server that says nothing, once. Later ones do not wait until it has answered. */
-const READ_LIMIT_MS = 2000;
-const WRITE_LIMIT_MS = 10_000;
-const PROBE_EVERY_MS = 1000;
+/** A call that takes this long has the server pinged, and ends if the ping takes as long again. */
+const SUSPECT_MS = 1000;
+/** For a server that answers pings. One that has just started takes seconds to plan each new query. */
+const READ_LIMIT_MS = 5000;
+const WRITE_LIMIT_MS = 15_000;
 
 const CATCHES_UP = "The graph catches up when it is back.";
 
@@ -23,8 +24,8 @@ export class Neo4jServer {
   /** For people. It holds no password. */
   readonly address: string;
   readonly #driver: Driver;
-  /** Set while the server is silent. */
-  #silence: MemoryError | undefined;
+  /** While it is, calls fail at once, so that only the first recall waits. */
+  #silent = false;
   #closed = false;
 
   constructor({ uri, user, password }: Neo4jSettings) {
@@ -67,7 +68,7 @@ export class Neo4jServer {
   async close(): Promise<void> {
     this.#closed = true;
     const closing = this.#driver.close().catch(() => {});
-    await Promise.race([closing, pause(this.#silence ? 0 : READ_LIMIT_MS)]);
+    await Promise.race([closing, sleep(SUSPECT_MS, undefined, { ref: false })]);
   }
 
   /** In the default mode, which a cluster sends to its leader, so that a read sees the write before it. */
@@ -77,35 +78,41 @@ export class Neo4jServer {
   }
 
   async #within<T>(limitMs: number, work: () => Promise<T>): Promise<T> {
-    if (this.#silence) throw this.#silence;
+    if (this.#silent) throw this.#notAnswering();
     const { promise: overdue, reject } = Promise.withResolvers<never>();
-    const timer = setTimeout(() => reject(this.#fallSilent()), limitMs);
+    const giveUp = (): void => reject(this.#notAnswering());
+    const timers = [
+      setTimeout(giveUp, limitMs),
+      setTimeout(async () => {
+        if (await this.#answers()) return;
+        void this.#sitOutSilence();
+        giveUp();
+      }, SUSPECT_MS),
+    ];
     try {
       return await Promise.race([work(), overdue]);
     } catch (error) {
       throw this.#explain(error);
     } finally {
-      clearTimeout(timer);
+      timers.forEach(clearTimeout);
     }
   }
 
-  #fallSilent(): MemoryError {
-    if (!this.#silence) {
-      this.#silence = new MemoryError("unavailable", `Neo4j at ${this.address} does not answer. ${CATCHES_UP}`);
-      void this.#probe();
-    }
-    return this.#silence;
+  /** A refusal is an answer too: it costs a recall no time. */
+  #answers(): Promise<boolean> {
+    const ping = Promise.allSettled([this.#run("RETURN 1")]).then(() => true);
+    return Promise.race([ping, sleep(SUSPECT_MS, false, { ref: false })]);
   }
 
-  /** A refusal ends the silence too: it costs a recall no time. */
-  async #probe(): Promise<void> {
-    while (this.#silence && !this.#closed) {
-      const answered = this.#run("RETURN 1")
-        .catch(() => {})
-        .then(() => true);
-      if (await Promise.race([answered, pause(READ_LIMIT_MS)])) this.#silence = undefined;
-      else await pause(PROBE_EVERY_MS);
-    }
+  async #sitOutSilence(): Promise<void> {
+    if (this.#silent) return;
+    this.#silent = true;
+    while (!this.#closed && !(await this.#answers()));
+    this.#silent = false;
+  }
+
+  #notAnswering(): MemoryError {
+    return new MemoryError("unavailable", `Neo4j at ${this.address} does not answer. ${CATCHES_UP}`);
   }
 
   #explain(error: unknown): MemoryError {
@@ -118,16 +125,8 @@ export class Neo4jServer {
         `${at} refused the login. Check MEMORY_NEO4J_USER and MEMORY_NEO4J_PASSWORD, then run \`memory stop\`.`,
       );
     }
-    if (code.startsWith("Neo.")) return new MemoryError("unavailable", `${at} failed: ${firstLine(error)}`);
+    if (code.startsWith("Neo."))
+      return new MemoryError("unavailable", `${at} failed: ${messageOf(error).split("\n")[0]}`);
     return new MemoryError("unavailable", `${at} cannot be reached. ${CATCHES_UP}`);
   }
-}
-
-function firstLine(error: unknown): string {
-  return messageOf(error).split("\n")[0];
-}
-
-/** Does not keep the process alive. */
-function pause(ms: number): Promise<void> {
-  return sleep(ms, undefined, { ref: false });
 }
