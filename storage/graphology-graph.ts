@@ -1,4 +1,4 @@
-import { UndirectedGraph } from "graphology";
+import { MultiUndirectedGraph } from "graphology";
 import type { Edge, Graph, Neighbour } from "../core/edge.ts";
 
 /** At about 250 bytes an edge. Past it the graph starts afresh, and the neighbourhoods in use come back on demand. */
@@ -15,7 +15,7 @@ type LoadEdges = (ids: readonly number[]) => Promise<Edge[]>;
 
 /** The part of a space's graph that recalls have touched, held in graphology. */
 export class GraphologyGraph implements Graph {
-  readonly #graph = new UndirectedGraph<Node, { edge: Edge }>();
+  readonly #graph = new MultiUndirectedGraph<Node, { edge: Edge }>();
   readonly #load: LoadEdges;
   /** Counts changes, so that a load which one overtook is not kept. */
   #version = 0;
@@ -67,18 +67,21 @@ export class GraphologyGraph implements Graph {
   #add(edge: Edge): void {
     this.#graph.mergeNode(edge.source, { sorted: undefined });
     this.#graph.mergeNode(edge.target, { sorted: undefined });
-    this.#graph.mergeEdge(edge.source, edge.target, { edge });
+    // After an edit, two memories can each own an edge to the other.
+    this.#graph.mergeEdgeWithKey(`${edge.source} ${edge.target}`, edge.source, edge.target, { edge });
   }
 
   #sorted(id: number): Neighbour[] {
     const node = this.#graph.getNodeAttributes(id);
-    node.sorted ??= this.#graph
+    if (node.sorted) return node.sorted;
+    const links = this.#graph
       .mapEdges(id, (_, { edge: { source, target, kind, weight } }) => ({
         id: source === id ? target : source,
         kind,
         weight,
       }))
-      .sort((a, b) => b.weight - a.weight || a.id - b.id);
+      .sort((a, b) => b.weight - a.weight || a.id - b.id || (a.kind < b.kind ? -1 : 1));
+    node.sorted = [...Map.groupBy(links, (link) => link.id).values()].map(([heaviest]) => heaviest);
     return node.sorted;
   }
 }

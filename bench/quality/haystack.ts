@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { MemoryError } from "../../core/errors.ts";
+import type { RecallInput } from "../../core/operations/recall.ts";
 import type { MemoryRecord } from "../../core/records.ts";
 
 export interface Question {
@@ -20,6 +21,13 @@ export interface Haystack {
   readonly records: readonly MemoryRecord[];
   readonly questions: readonly Question[];
 }
+
+export type Result = Pick<MemoryRecord, "content" | "ref" | "thread">;
+export type Options = Pick<RecallInput, "k"> &
+  Partial<Pick<RecallInput, "budget" | "fast" | "ranking" | "automatic" | "without">>;
+
+/** Puts a question to a store that holds one haystack. */
+export type Ask = (question: Question, options: Options) => Promise<Result[]>;
 
 export function readData<T>(folder: string, name: string): T {
   const path = join(folder, name);

@@ -2,7 +2,7 @@ import type { Graph } from "../edge.ts";
 import { walk } from "../graph/walk.ts";
 import type { Head } from "./head.ts";
 
-const SEEDS = 3;
+const SEEDS = 5;
 /** A seed's weight falls by e for each so many points that it trails the leader. */
 const SEED_SPREAD = 2;
 /** The most of its distance to the seed that a link closes: what is linked to a hit ranks behind that hit. */

@@ -9,33 +9,34 @@ import type { Haystack } from "./haystack.ts";
  * at all, and were fitted on stores of 1 to 2,000 memories with queries on and off their topics.
  */
 const EVIDENCE = {
-  base: -5,
-  cosine: 16,
+  base: -1.95,
+  cosine: 13.3,
   /** For each matching word that one memory alone holds; commoner words count for less. */
-  words: 2,
+  words: 1.25,
   /** Past the first such word, which may be chance. */
-  moreWords: 2,
+  moreWords: 2.8,
   /** A matching identifier or proper name. */
-  name: 2.2,
-  /** By the log of the query's terms: the vector of a word or two is close to many things. */
-  terms: 1,
+  name: 2.6,
   /** By the log of the haystack's size: among more memories, some are close by chance. */
-  size: -0.72,
+  size: -0.6,
+  /** By the log of how far a prompt falls short of a full request. A search of even one real word is meant as it is. */
+  brevity: -2.2,
 };
-/** Past this size the chance matches stop getting better. */
-const LARGE = 2000;
+const FULL_REQUEST_TERMS = 7;
+/** Outside these sizes, chance matches get no better or worse. */
+const SIZES = { least: 10, most: 2000 };
 
 /** How many of the best candidates are looked at to tell whether a query is on topic. */
 const JUDGED = 8;
 /** The evidence that the best memory needs for a query to be on topic. */
-const BAR = { asked: -1.5, automatic: 0.3 };
+const BAR = { asked: -0.4, automatic: 0.5 };
 /** A memory that nobody asked for needs nearly that much itself. */
 const AUTOMATIC_SLACK = 3;
 /** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */
 const LEAST_COSINE = 0.25;
 const LEAST_CONTEXT = 1;
 /** The evidence of a real match. */
-const MATCH = 1.5;
+const MATCH = 2.5;
 
 /** Tells what is relevant to one query. */
 export class Floor {
@@ -75,6 +76,10 @@ export class Floor {
 
   evidence(candidate: Candidate): number {
     const { memories, terms } = this.#haystack.keywords;
+    const brevity =
+      this.#haystack.request.automatic || terms.length === 0
+        ? Math.log((1 + FULL_REQUEST_TERMS) / (1 + terms.length))
+        : 0;
     const { all, names } = this.#sharedWords(candidate);
     return (
       EVIDENCE.base +
@@ -82,8 +87,8 @@ export class Floor {
       EVIDENCE.words * all +
       EVIDENCE.moreWords * Math.max(0, all - 1) +
       EVIDENCE.name * names +
-      EVIDENCE.terms * Math.log(1 + terms.length) +
-      EVIDENCE.size * Math.log(Math.min(LARGE, memories))
+      EVIDENCE.brevity * Math.max(0, brevity) +
+      EVIDENCE.size * Math.log(Math.min(SIZES.most, Math.max(SIZES.least, memories)))
     );
   }
 

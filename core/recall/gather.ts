@@ -9,7 +9,7 @@ import { closeness } from "./period.ts";
 
 /** How many memories are taken by a rough score, how many notes and rules beside them, and how many bring neighbours. */
 const POOL = 64;
-const STATEMENTS = 16;
+const STATEMENTS = 32;
 const WITH_NEIGHBOURS = 12;
 /** How far to each side a message's context reaches. */
 const WINDOW = 4;
@@ -46,7 +46,7 @@ export function namedSpeakers({ index, queryTerms }: Haystack, slots: readonly n
 
 /** A candidate with every feature that needs no reading of its text. */
 export function candidateAt(haystack: Haystack, slot: number, speakers: readonly string[]): Candidate {
-  const { index, keywords, period, request } = haystack;
+  const { index, period, request } = haystack;
   const memory = index.at(slot);
   const candidate = new Candidate(slot, memory, request.without);
   const date = period ? closeness(period, memory.created_at) : 0;

@@ -1,14 +1,15 @@
-import { IMAGINED, type KeywordMatch, matchKeywords } from "../search/bm25.ts";
+import { IMAGINED, type KeywordMatch } from "../search/bm25.ts";
 import type { SearchIndex } from "../search/search-index.ts";
-import { scriptOf, termsOf } from "../search/terms.ts";
+import { scriptOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
 import { dot, type VectorMatch } from "../search/vector-index.ts";
 import type { Period } from "./period.ts";
 import type { RankRequest } from "./request.ts";
+import type { Survey } from "./survey.ts";
 
-/** The haystack's mean vector is taken from this many memories. */
-const MEAN_SAMPLE = 128;
 const UNRELATED_DEVIATION = 0.1;
+/** Words are measured in units of this many terms that one memory alone holds. */
+const UNIT_TERMS = 1.5;
 /** Over more passages than this, a text holds the query's words by chance. */
 const COHERENT_PASSAGES = 4;
 /** How many of the closest passages are candidates whatever their words. */
@@ -30,31 +31,34 @@ export class Haystack {
   readonly #similarities = new Map<number, number>();
   readonly #cosine: Scale;
   readonly #thread: Scale;
-  /** The length of the query as a vector of IDFs. */
   readonly #norm: number;
 
-  constructor(index: SearchIndex, request: RankRequest, vector: Float32Array, period: Period | undefined) {
+  constructor(
+    index: SearchIndex,
+    request: RankRequest,
+    survey: Survey,
+    vector: Float32Array,
+    period: Period | undefined,
+  ) {
     this.index = index;
     this.request = request;
     this.period = period;
     this.vector = vector;
-    this.mask = index.mask(request.visible);
-    this.queryTerms = termsOf(request.query);
+    this.mask = survey.mask;
+    this.queryTerms = survey.queryTerms;
     this.script = scriptOf(request.query);
-    this.keywords = matchKeywords(index, this.queryTerms, this.mask);
-    this.vectors = index.vectors.match(this.#distinctive(), this.mask, request.now, CLOSEST);
+    this.keywords = survey.keywords;
+    this.vectors = index.vectors.match(distinctive(vector, survey), this.mask, request.now, CLOSEST);
 
     const { count, sum, squares } = this.vectors;
     this.#cosine = scaleOf(count + IMAGINED, sum, squares + IMAGINED * UNRELATED_DEVIATION ** 2);
     this.#thread = threadScale(this.keywords);
-    this.#norm = Math.max(1, Math.hypot(...this.keywords.terms.map(({ idf }) => idf)));
+    this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + IMAGINED);
   }
 
   /** The plain cosine of the query and the memory's closest passage. */
   similarity(slot: number): number {
-    const cosine =
-      this.#similarities.get(slot) ??
-      Math.min(1, Math.max(-1, ...this.index.vectors.vectorsOf(slot).map((passage) => dot(passage, this.vector))));
+    const cosine = this.#similarities.get(slot) ?? this.index.vectors.cosine(slot, this.vector);
     this.#similarities.set(slot, cosine);
     return cosine;
   }
@@ -65,7 +69,7 @@ export class Haystack {
   }
 
   /**
-   * BM25 in units of the query's own weight. Its deviation over the haystack will not do as the unit: most scores are
+   * BM25 in a unit that suits any size of haystack. Its deviation over the haystack will not do as the unit: most scores are
    * zero, so the z-score of a rare word grows with the store until it drowns every other signal.
    */
   passageWords(slot: number): number {
@@ -106,22 +110,13 @@ export class Haystack {
     const slot = this.index.slotOf(id);
     return slot !== undefined && this.mask[slot] && this.request.visible(this.index.at(slot)) ? slot : undefined;
   }
+}
 
-  /** Every memory resembles the haystack's mean, so the part of the query that points that way tells none apart. */
-  #distinctive(): Float32Array {
-    const { mask, vector } = this;
-    const count = this.keywords.memories;
-    const stride = Math.ceil(count / MEAN_SAMPLE);
-    const sample: number[] = [];
-    for (let slot = 0, wait = 0; slot < mask.length; slot++) {
-      if (!mask[slot] || wait-- > 0) continue;
-      sample.push(slot);
-      wait = stride - 1;
-    }
-    const mean = this.index.vectors.mean(sample);
-    const share = ((count / (count + 5 * IMAGINED)) * dot(vector, mean)) / (dot(mean, mean) || 1);
-    return vector.map((value, i) => value - share * mean[i]);
-  }
+/** Every memory resembles the haystack's mean, so the part of a query that points that way tells none apart. */
+function distinctive(query: Float32Array, { mean, keywords: { memories } }: Survey): Float32Array {
+  const trust = memories / (memories + 5 * IMAGINED);
+  const share = (trust * dot(query, mean)) / (dot(mean, mean) || 1);
+  return query.map((value, i) => value - share * mean[i]);
 }
 
 interface Scale {

@@ -11,6 +11,7 @@ export class Head {
   readonly haystack: Haystack;
   readonly #speakers: readonly string[];
   readonly #byId: Map<number, Candidate>;
+  #rise = 0;
 
   constructor(haystack: Haystack) {
     const slots = gatherSlots(haystack);
@@ -18,7 +19,7 @@ export class Head {
     this.#speakers = namedSpeakers(haystack, slots);
     const pool = slots.map((slot) => candidateAt(haystack, slot, this.#speakers)).sort(byScore);
     const size = SPARE + haystack.request.k;
-    const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, SPARE / 3);
+    const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, size);
     const best = [...new Set([...pool.slice(0, size), ...notes])];
     readWording(haystack, best);
     this.#byId = new Map(best.map((candidate) => [candidate.memory.id, candidate]));
@@ -29,13 +30,24 @@ export class Head {
     return [...this.#byId.values()].sort(byScore);
   }
 
+  /** Raises all but the episodes, those that join later too. */
+  raiseNotes(points: number): void {
+    this.#rise += points;
+    for (const candidate of this.#byId.values()) raise(candidate, points);
+  }
+
   /** The candidate for a memory, which joins the head if need be. Undefined when the memory is not visible. */
   admit(id: number): Candidate | undefined {
     const slot = this.haystack.visibleSlot(id);
     if (slot === undefined || this.#byId.has(id)) return this.#byId.get(id);
     const candidate = candidateAt(this.haystack, slot, this.#speakers);
     readWording(this.haystack, [candidate]);
+    raise(candidate, this.#rise);
     this.#byId.set(id, candidate);
     return candidate;
   }
+}
+
+function raise(candidate: Candidate, points: number): void {
+  if (points > 0 && candidate.memory.kind !== "episode") candidate.moveTo(candidate.score + points, "kind");
 }

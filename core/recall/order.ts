@@ -1,15 +1,20 @@
 import type { Graph } from "../edge.ts";
 import { NEIGHBOURS_READ } from "../graph/walk.ts";
+import { isMereQuestion } from "../language/question.ts";
 import { isStatement, type Memory } from "../memory.ts";
-import { dot } from "../search/vector-index.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Floor } from "./floor.ts";
 import type { Head } from "./head.ts";
 
 /** The step by which a rule puts one memory ahead of another. */
 const STEP = 0.01;
+/** How many notes and rules go ahead of captured chat, and how far they may trail the best of them. */
+const LEADING_NOTES = 3;
+const NOTE_MARGIN = 4;
 /** A message at least this close to a note is on the same matter. */
-const SAME_MATTER = 0.55;
-/** How far down the order a note is looked for. */
-const NOTES_CONSIDERED = 5;
+const SAME_MATTER = 0.4;
+/** The evidence by which a message on another matter must beat the best note to stay ahead of it. */
+const CLEARLY_BETTER = 3;
 
 /** Until somebody settles a conflict, the newer memory ranks just ahead of the older. */
 export async function putNewerFirst(head: Head, graph: Graph): Promise<void> {
@@ -31,20 +36,30 @@ export async function putNewerFirst(head: Head, graph: Graph): Promise<void> {
   }
 }
 
-/** What was said in passing ranks behind the note or rule on the same matter, which somebody chose to keep. */
-export function putNotesFirst(head: Head): void {
-  const { index } = head.haystack;
+/**
+ * Chat repeats questions word for word and is full of stale guesses, so it often matches better than the note that is
+ * right. When notes bear on the query, all rise together until the best few lead. One message may stay ahead of them.
+ */
+export function putNotesFirst(head: Head, floor: Floor): void {
   const ordered = head.ordered();
-  const notes = ordered.filter(({ memory }) => isStatement(memory) && memory.state !== "faded");
-  for (const note of notes.slice(0, NOTES_CONSIDERED)) {
-    const ahead = ordered.filter(({ memory, score }) => memory.kind === "episode" && score >= note.score);
-    if (ahead.length === 0) continue;
-    const vectors = index.vectors.vectorsOf(note.slot).slice(0, 4);
-    const rival = ahead.find(({ slot }) =>
-      index.vectors.vectorsOf(slot).some((said) => vectors.some((kept) => dot(said, kept) >= SAME_MATTER)),
-    );
-    if (rival) note.moveTo(rival.score + STEP, "kind");
-  }
+  const episodes = ordered.filter(({ memory }) => memory.kind === "episode");
+  const notes = ordered.filter(({ memory }) => memory.kind !== "episode");
+  if (episodes.length === 0 || !floor.isOnTopic(notes.filter(({ memory }) => isStatement(memory)))) return;
+
+  const leading = notes.slice(0, LEADING_NOTES).filter(({ score }) => score >= notes[0].score - NOTE_MARGIN);
+  const [first, second] = episodes;
+  const exempt = !isMereQuestion(first.memory.content) && leading.every((note) => outweighs(first, note, head, floor));
+  const rise = ((exempt ? second : first)?.score ?? 0) + STEP - Math.min(...leading.map(({ score }) => score));
+  if (rise > 0) head.raiseNotes(rise);
+  if (exempt && first.score < notes[0].score) first.moveTo(notes[0].score + STEP, "kind");
+}
+
+function outweighs(episode: Candidate, note: Candidate, { haystack }: Head, floor: Floor): boolean {
+  const { vectors } = haystack.index;
+  return (
+    floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&
+    vectors.cosine(note.slot, vectors.mean([episode.slot])) < SAME_MATTER
+  );
 }
 
 function byAge(a: Memory, b: Memory): number {

@@ -2,7 +2,7 @@ import { splitPassages } from "../search/passages.ts";
 import type { Hit } from "./hit.ts";
 
 /** What is printed around each memory: its id, its date and a line break. */
-const OVERHEAD_TOKENS = 8;
+export const OVERHEAD_TOKENS = 8;
 /** Anything shorter is no use to its reader. */
 const LEAST_EXCERPT_TOKENS = 16;
 const CLIPPED = "…";

@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.ts";
+import { giveWay } from "../queue.ts";
 import { rankClassic } from "./classic.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
@@ -9,15 +10,21 @@ import { putNewerFirst, putNotesFirst } from "./order.ts";
 import { periodOf } from "./period.ts";
 import type { RankRequest, Sources } from "./request.ts";
 import { rerank } from "./rerank.ts";
+import { surveyOf } from "./survey.ts";
 import { judge } from "./verdict.ts";
 
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
   const { query, now, timeZone, without = [] } = request;
-  const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
-  if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
+  const embedding = embedder.embed([query]);
+  if (request.ranking === "classic") return { hits: rankClassic(index, request, (await embedding)[0]), degraded: [] };
 
-  const haystack = new Haystack(index, request, vector, without.includes("date") ? undefined : period);
+  // The embedder works on another thread. One turn of the event loop gets the query there, and this one goes on.
+  const early = giveWay().then(() => surveyOf(index, request));
+  const dated = without.includes("date") ? undefined : periodOf(query, now, timeZone);
+  const [[vector], period, survey] = await Promise.all([embedding, dated, early]);
+  const current = survey.layout === index.layout ? survey : surveyOf(index, request);
+  const haystack = new Haystack(index, request, current, vector, period);
   const head = new Head(haystack);
   const floor = new Floor(haystack);
   const onTopic = floor.isOnTopic(head.ordered());
@@ -27,9 +34,10 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
     if (!onTopic || without.includes(signal)) return;
     await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
   }
+  if (onTopic) putNotesFirst(head, floor);
   if (!request.fast && !request.automatic) await attempt("reranker", "reranker", () => rerank(head, reranker));
   await attempt("graph", "graph", () => expand(head, graph));
-  if (onTopic) putNotesFirst(head);
+  if (onTopic) putNotesFirst(head, floor);
   await attempt("newer", "graph", () => putNewerFirst(head, graph));
   return { hits: judge(haystack, floor, head.ordered(), onTopic), degraded: [...degraded] };
 }

@@ -1,4 +1,5 @@
 import type { Memory } from "../memory.ts";
+import { bestSlots } from "./best.ts";
 import { decodeIndex, encodeIndex, type SavedIndex } from "./index-file.ts";
 import { KeywordIndex } from "./keyword-index.ts";
 import type { Scanner } from "./scanner.ts";
@@ -22,6 +23,8 @@ export class SearchIndex {
   readonly threads: ThreadIndex;
   readonly #memories: (Memory | null)[];
   readonly #slots = new Map<number, number>();
+  /** Rises when a text or a thread changes, or a memory goes, which voids what was computed by slot. */
+  layout = 0;
 
   constructor(scanner: Scanner, saved?: SavedIndex) {
     this.#memories = saved?.memories ?? [];
@@ -80,7 +83,7 @@ export class SearchIndex {
     this.vectors.setDecay(slot, memory);
 
     if (!old || old.content !== memory.content || old.speaker !== memory.speaker) {
-      if (old) this.keywords.remove(slot, old);
+      if (old) this.#unlist(slot, old, this.keywords);
       this.keywords.add(slot, memory);
     }
     if (
@@ -89,7 +92,7 @@ export class SearchIndex {
       old.project !== memory.project ||
       old.created_at !== memory.created_at
     ) {
-      if (old) this.threads.remove(slot, old);
+      if (old) this.#unlist(slot, old, this.threads);
       this.threads.add(slot, memory);
     }
     this.#memories[slot] = memory;
@@ -100,8 +103,8 @@ export class SearchIndex {
   remove(id: number): void {
     const slot = this.#slots.get(id);
     if (slot === undefined) return;
-    this.keywords.remove(slot, this.at(slot));
-    this.threads.remove(slot, this.at(slot));
+    this.#unlist(slot, this.at(slot), this.keywords);
+    this.#unlist(slot, this.at(slot), this.threads);
     this.vectors.set(slot, []);
     this.#memories[slot] = null;
     this.#slots.delete(id);
@@ -120,13 +123,16 @@ export class SearchIndex {
 
   /** The `k` visible memories with the closest passages, closest first. */
   nearest(vector: Float32Array, visible: Visible, k: number): Near[] {
-    const mask = this.mask(visible);
-    // One long memory can hold many of the best passages.
-    for (let passages = 4 * k; ; passages *= 8) {
-      const { top, cosines, count } = this.vectors.match(vector, mask, 0, passages);
-      if (top.length >= k || passages >= count) {
-        return top.slice(0, k).map((slot) => ({ memory: this.at(slot), cosine: Math.min(1, cosines[slot]) }));
-      }
-    }
+    const cosines = this.vectors.cosinesTo(vector);
+    const isVisible = (slot: number): boolean => this.#memories[slot] !== null && visible(this.at(slot));
+    return bestSlots(cosines, k, isVisible).map((slot) => ({
+      memory: this.at(slot),
+      cosine: Math.min(1, cosines[slot]),
+    }));
+  }
+
+  #unlist(slot: number, memory: Memory, from: KeywordIndex | ThreadIndex): void {
+    from.remove(slot, memory);
+    this.layout++;
   }
 }

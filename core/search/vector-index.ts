@@ -34,6 +34,8 @@ export class VectorIndex {
   readonly #slotOf: number[];
   readonly #firstRow: number[];
   readonly rowCount: number[];
+  /** The last `cosinesTo`, and the slot that was set since. */
+  #last: { query: Float32Array; cosines: Float32Array; changed?: number } | undefined;
 
   constructor(scanner: Scanner, saved?: SavedVectors) {
     this.scanner = scanner;
@@ -44,6 +46,7 @@ export class VectorIndex {
 
   /** Reuses the slot's rows when they are enough. Those left over are wiped, as a vector gives its text away. */
   set(slot: number, vectors: readonly Float32Array[]): void {
+    this.#last = this.#last && this.#last.changed === undefined ? { ...this.#last, changed: slot } : undefined;
     const held = this.#rowsOf(slot);
     for (const row of held) {
       this.scanner.write(row, new Float32Array(this.scanner.width));
@@ -65,6 +68,25 @@ export class VectorIndex {
 
   vectorsOf(slot: number): Float32Array[] {
     return this.#rowsOf(slot).map((row) => this.scanner.read(row));
+  }
+
+  /** The cosine of a query and the slot's closest passage. */
+  cosine(slot: number, query: Float32Array): number {
+    return Math.min(1, Math.max(-1, ...this.vectorsOf(slot).map((passage) => dot(passage, query))));
+  }
+
+  /** By slot, for all of them. A write asks twice with one vector, to compare and then to link, and scans once. */
+  cosinesTo(query: Float32Array): Float32Array {
+    const slots = this.rowCount.length;
+    if (this.#last?.query !== query) {
+      this.#last = { query, cosines: this.match(query, new Uint8Array(slots).fill(1), 0, 0).cosines };
+    }
+    const { cosines, changed } = this.#last;
+    if (changed === undefined) return cosines;
+    const current = new Float32Array(slots);
+    current.set(cosines);
+    current[changed] = this.cosine(changed, query);
+    return current;
   }
 
   /** The mean of the slots' first passages. */

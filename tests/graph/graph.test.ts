@@ -70,3 +70,10 @@ test("a strong neighbour anchors a weak memory, but not through another, nor by 
   const graph = graphOf([edge(1, 2), edge(2, 3), edge(4, 1, 1, "conflict")]);
   expect(await anchoredIds([2, 3, 4, 5], graph, (id) => id === 1)).toEqual(new Set([2]));
 });
+
+test("of two edges between a pair the heavier counts, and the other outlives it", async () => {
+  const graph = graphOf([edge(1, 2, 0.9), edge(2, 1, 0.4)]);
+  expect((await graph.neighbours([1], 5)).get(1)).toMatchObject([{ id: 2, weight: 0.9 }]);
+  graph.relinked([1], []);
+  expect((await graph.neighbours([1], 5)).get(1)).toMatchObject([{ id: 2, weight: 0.4 }]);
+});

@@ -82,6 +82,23 @@ test("a change of fields alone keeps the vectors", () => {
   expect(index.nearest(QUERY, ({ pinned }) => pinned, 1)[0].cosine).toBe(before.cosine);
 });
 
+test("asking again with the same vector sees what was written meanwhile", () => {
+  const index = indexOf([memoryOf(1, "alpha"), memoryOf(2, "beta")]);
+  const closest = () =>
+    index
+      .nearest(QUERY, () => true, 9)
+      .filter(({ cosine }) => cosine > 0.99)
+      .map(({ memory }) => memory.id)
+      .sort();
+  expect(closest()).toEqual([]);
+  index.put(memoryOf(3, "new"), [QUERY]);
+  expect(closest()).toEqual([3]);
+  index.put(memoryOf(1, "edited"), [QUERY]);
+  expect(closest()).toEqual([1, 3]);
+  index.remove(3);
+  expect(closest()).toEqual([1]);
+});
+
 test("one long memory does not crowd the others out of the nearest", () => {
   const index = indexOf([memoryOf(1, "alpha"), memoryOf(2, "beta")]);
   index.put(memoryOf(3, "long"), Array(100).fill(QUERY));

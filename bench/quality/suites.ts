@@ -1,0 +1,121 @@
+import type { Signal } from "../../core/recall/hit.ts";
+import { isPrompt, notes, notesUnderEpisodes, rulesUnderRecaps } from "./coding-data.ts";
+import type { Haystack, Options, Question } from "./haystack.ts";
+import { locomoMessages, locomoSummaries } from "./locomo-data.ts";
+import { longMemEvalOracle, longMemEvalS } from "./longmemeval-data.ts";
+import { all, any, fraction, holdsAnswer, type Measure, nothingFor, threadFraction } from "./measures.ts";
+
+/** One way to ask and score. Its first measure is its headline. */
+export interface Protocol {
+  readonly name: string;
+  readonly options: Options;
+  readonly measures: Record<string, Measure>;
+  readonly asks?: (question: Question) => boolean;
+  /** Results past this many characters are cut off before scoring. */
+  readonly characters?: number;
+  /** The signals that can bear on this data, to be turned off one at a time. */
+  readonly ablate?: readonly Signal[];
+}
+
+/** Protocols that share their stores. */
+export interface Suite {
+  readonly haystacks: (folder: string) => Haystack[];
+  readonly protocols: readonly Protocol[];
+}
+
+/** What YourMemory returns for a question, on average, with its five results. */
+const YOURMEMORY_CHARACTERS = 6292;
+
+const ON_NOTES: Signal[] = ["meaning", "words", "form", "kind", "graph"];
+const ON_CHAT: Signal[] = ["meaning", "words", "neighbours", "thread", "speaker", "date", "form", "graph"];
+
+export const LOCOMO_MESSAGES: Protocol = {
+  name: "LoCoMo, messages",
+  options: { k: 10 },
+  measures: { "any@5": any(fraction(5)), "frac@5": fraction(5), "frac@10": fraction(10) },
+  ablate: ON_CHAT,
+};
+
+export const CODING_QUESTIONS: Protocol = {
+  name: "Coding notes",
+  options: { k: 3 },
+  asks: (question) => !isPrompt(question),
+  measures: { "hit@3": any(fraction(3)), "off-topic, nothing": nothingFor("off-topic") },
+  ablate: ON_NOTES,
+};
+
+export const CODING_PROMPTS: Protocol = {
+  name: "Prompt hook",
+  options: { k: 10, budget: 600, automatic: true },
+  asks: isPrompt,
+  measures: { injected: any(fraction(10)), "off-topic, nothing": nothingFor("prompt, off-topic") },
+};
+
+const sessionOf = (ref: string): string => `session_${Number.parseInt(ref.slice(1), 10)}`;
+
+export const SUITES: Record<string, Suite> = {
+  locomo: {
+    haystacks: locomoMessages,
+    protocols: [
+      LOCOMO_MESSAGES,
+      { name: "LoCoMo, sessions", options: { k: 50 }, measures: { "frac@5": threadFraction(sessionOf) } },
+    ],
+  },
+  summaries: {
+    haystacks: locomoSummaries,
+    protocols: [
+      { name: "LoCoMo, summaries", options: { k: 5 }, measures: { "five results": holdsAnswer }, ablate: ["graph"] },
+      {
+        name: "LoCoMo, summaries by length",
+        options: { k: 30, budget: 1650 },
+        characters: YOURMEMORY_CHARACTERS,
+        measures: { "6,292 characters": holdsAnswer },
+      },
+    ],
+  },
+  longmemeval: {
+    haystacks: longMemEvalS,
+    protocols: [
+      {
+        name: "LongMemEval-S",
+        options: { k: 50 },
+        measures: { "all@5": all(threadFraction()), "any@5": any(threadFraction()) },
+        ablate: ON_CHAT,
+      },
+    ],
+  },
+  oracle: {
+    haystacks: longMemEvalOracle,
+    protocols: [
+      {
+        name: "LongMemEval oracle",
+        options: { k: 5 },
+        measures: { "any@5": any(fraction(5)) },
+        ablate: ["speaker", "graph"],
+      },
+    ],
+  },
+  coding: { haystacks: () => [notes()], protocols: [CODING_QUESTIONS, CODING_PROMPTS] },
+  episodes: {
+    haystacks: () => [notesUnderEpisodes(20_000)],
+    protocols: [
+      {
+        ...CODING_QUESTIONS,
+        name: "Coding notes under 20,000 episodes",
+        measures: { "hit@3": any(fraction(3)) },
+        ablate: ["kind"],
+      },
+    ],
+  },
+  recaps: {
+    haystacks: () => [rulesUnderRecaps()],
+    protocols: [
+      {
+        name: "Rules under 8,000 recaps",
+        options: { k: 3 },
+        measures: { "hit@3": any(fraction(3)) },
+        ablate: ["kind"],
+      },
+    ],
+  },
+};
