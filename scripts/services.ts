@@ -17,7 +17,8 @@ interface Service {
 const SERVICES: Record<string, Service> = {
   postgres: {
     async start() {
-      const postgres = running().postgres ?? (await this.stop().then(() => startPostgres(installPostgres())));
+      if (!running().postgres) await this.stop();
+      const postgres = recorded().postgres ?? (await startPostgres(installPostgres()));
       record({ postgres });
       return new URL(postgres.url).host;
     },
@@ -29,7 +30,8 @@ const SERVICES: Record<string, Service> = {
   },
   neo4j: {
     async start() {
-      const neo4j = running().neo4j ?? (await this.stop().then(() => startNeo4j(installNeo4j())));
+      if (!running().neo4j) await this.stop();
+      const neo4j = recorded().neo4j ?? (await startNeo4j(installNeo4j()));
       record({ neo4j });
       return neo4j.uri;
     },

@@ -10,11 +10,13 @@ import { bold, dim, plural, printable, write } from "../terminal.ts";
 const LABEL_LENGTH = 70;
 
 export function defineReview(command: Command): void {
-  command.option("--list", "only list the rules that wait");
+  command
+    .option("--list", "only list the rules that wait")
+    .option("--team", "review the rules of the team that this project is connected to");
   examples(command, ["memory review", "memory review --list --json"]);
-  act(command, async (shell, { list }: { list?: boolean }) => {
+  act(command, async (shell, { list, team }: { list?: boolean; team?: boolean }) => {
     if (!list) requirePerson(shell);
-    const waiting = await shell.call("list", { kind: "rule", approved: false, all_projects: true });
+    const waiting = await shell.call("list", { kind: "rule", approved: false, all_projects: true, team });
     if (list || waiting.total === 0) {
       return shell.print(waiting, () => renderMemories(waiting.memories) || "No rule waits for approval.");
     }

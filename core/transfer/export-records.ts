@@ -27,14 +27,12 @@ export function projectRecords({ catalog }: Replica, wanted: (project: string) =
 }
 
 export function tombstoneRecords({ catalog }: Replica): TransferRecord[] {
-  return [...catalog.tombstones]
-    .sort(byName)
-    .map(([uid, { digests, purged_at }]) => ({
-      type: "tombstone",
-      uid,
-      digests: [...digests],
-      purged_at: isoTime(purged_at),
-    }));
+  return [...catalog.tombstones].sort(byName).map(([uid, { digests, purged_at }]) => ({
+    type: "tombstone",
+    uid,
+    digests: [...digests],
+    purged_at: isoTime(purged_at),
+  }));
 }
 
 /** A user's keys, or a team's members. */

@@ -93,7 +93,7 @@ test("every command has help with an example, and no arguments on a terminal pri
   for (const name of Object.keys(COMMANDS)) {
     expect(await home.run([name, "--help"])).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(new RegExp(`Usage: memory ${name}[^]*Examples:`)),
+      stdout: expect.stringMatching(new RegExp(`Usage: memory ${name}[\\s\\S]*Examples:`)),
     });
   }
   expect((await home.onTerminal([])).screen).toContain("remember");

@@ -52,7 +52,7 @@ test("every command and flag in the pages' scripts exists", async () => {
 
 test("every link between pages leads somewhere", () => {
   const broken = pages.flatMap(({ name, text }) =>
-    [...text.replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
+    [...text.replace(/```[\s\S]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
       .filter(([, target]) => !existsSync(join(ROOT, dirname(name), target)))
       .map(([, target]) => `${name}: ${target}`),
   );
