@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { OwnerClient } from "../../daemon/client.ts";
+import { Admission } from "../../http/dashboard/admission.ts";
+import { createDashboard } from "../../http/dashboard/app.ts";
+import { listen, untilSignalled } from "../../http/listen.ts";
+import { openInBrowser } from "../../platform/browser.ts";
+import { examples, wholeNumber } from "../options.ts";
+import { act, type Shell } from "../shell.ts";
+
+interface Options {
+  port: number;
+  open: boolean;
+}
+
+export function defineUi(command: Command): void {
+  command
+    .option("--port <port>", "the loopback port; 0 takes any free one", wholeNumber, 0)
+    .option("--no-open", "only print the link");
+  examples(command, ["memory ui", "memory ui --no-open --port 3035"]);
+  act(command, serveDashboard);
+}
+
+async function serveDashboard(shell: Shell, options: Options): Promise<void> {
+  // The page is attended only if this shell is. Otherwise an agent could start it, and approve its own rules.
+  const attended = shell.caller.attended === true;
+  const { user_id, agent_id } = await shell.call("whoami", {});
+  const owner = new OwnerClient(shell.settings, { ...shell.caller, channel: "ui" });
+  const admission = new Admission();
+  const app = createDashboard({ call: owner.call, viewer: { user: user_id, agent: agent_id, attended }, admission });
+
+  const signalled = untilSignalled();
+  const server = await listen(app.fetch, { host: "127.0.0.1", port: options.port });
+  const url = `${server.url}/#token=${admission.token}`;
+  shell.print({ url, pid: process.pid }, () => url);
+  if (!shell.json) shell.note("The link lets one browser in, once. Ctrl-C closes the dashboard.");
+  if (attended && options.open) openInBrowser(url);
+
+  await signalled;
+  await server.close();
+  await owner.close();
+}

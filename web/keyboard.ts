@@ -1,0 +1,50 @@
+import { h } from "./dom.ts";
+import { button } from "./parts/button.ts";
+import { openDialog } from "./parts/dialog.ts";
+
+const SHORTCUTS = [
+  [["/"], "Search"],
+  [["j", "k"], "Next and previous memory; the arrows too, in the list"],
+  [["Enter"], "Go into the memory"],
+  [["Esc"], "Close the memory or the dialog"],
+  [["[", "]"], "Previous and next page"],
+  [["n"], "Add a memory"],
+  [["e"], "Edit"],
+  [["p"], "Pin or unpin"],
+  [["f"], "Forget"],
+  [["u"], "Undo forgetting"],
+  [["r"], "Restore"],
+  [["g"], "Graph"],
+  [["Ctrl", "Enter"], "Save a form"],
+] as const;
+
+/** Whether a key is meant for the page, and not for a field, a dialog or the browser. */
+export function isCommand({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
+  const isTaken = target instanceof Element && target.closest("input, textarea, select, dialog") !== null;
+  return !(isTaken || ctrlKey || metaKey || altKey || defaultPrevented);
+}
+
+/** Presses the control that names the key in `aria-keyshortcuts`, unless it is about to be replaced. */
+export function pressShortcut(event: KeyboardEvent): void {
+  if (!isCommand(event) || event.repeat) return;
+  const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  if (!control || (control.closest("[aria-busy]") && event.key !== "Escape")) return;
+  event.preventDefault();
+  if (control instanceof HTMLInputElement) control.select();
+  else control.click();
+}
+
+export function showShortcuts(): void {
+  const rows = SHORTCUTS.map(([keys, effect]) => [
+    h(
+      "dt",
+      {},
+      keys.map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, effect),
+  ]);
+  openDialog("Keyboard shortcuts", (close) => [
+    h("dl", { class: "shortcuts" }, rows),
+    h("footer", {}, button("Close", close)),
+  ]);
+}

@@ -1,0 +1,101 @@
+import type { Recalled } from "../../core/operations/recall.ts";
+import type { Shown } from "../../core/operations/show.ts";
+import { type Child, h } from "../dom.ts";
+import { ago, counted, dateOf, percent, preview } from "../format.ts";
+import { LINK_MEANINGS } from "../graph/link-meanings.ts";
+import { badgesOf } from "../parts/badges.ts";
+import { icon } from "../parts/icon.ts";
+import { hrefOf, memoryHref } from "../route.ts";
+import { actionsFor } from "./actions.ts";
+import { decayCurve } from "./curve.ts";
+import { scoreTable } from "./score.ts";
+
+/** All that is known of a memory. `hit` is its place in the search beside it, if it has one. */
+export function renderDetail(memory: Shown, hit: Recalled | undefined): Child {
+  const { id, content, links, history, superseded_by, approved, kind, state } = memory;
+  const graph = { class: "button", href: memoryHref(id, "graph"), title: "Graph (g)", "aria-keyshortcuts": "g" };
+  return [
+    h("header", {}, h("h2", {}, `Memory #${id}`), badgesOf(memory)),
+    h("p", { class: "content", dir: "auto" }, content),
+    superseded_by !== null && h("p", { class: "hint" }, "Superseded by ", idLink(superseded_by), "."),
+    h(
+      "div",
+      { class: "actions" },
+      actionsFor(memory),
+      h("a", graph, icon("graph"), "Graph"),
+      kind === "rule" && state === "active" && !approved && h("a", { class: "button", href: "#view=review" }, "Review"),
+    ),
+    hit && section("Why it ranks here", `score ${hit.score.toFixed(2)}`, scoreTable(hit)),
+    section("Strength", percent(memory.strength), decayCurve(memory)),
+    section("Links", "", links.length > 0 ? linkList(memory) : h("p", { class: "hint" }, "Nothing is linked to it.")),
+    section("History", history.length > 0 ? counted(history.length, "earlier text") : "", timeline(memory)),
+    section("Details", "", factList(memory)),
+  ];
+}
+
+function section(title: string, figure: string, body: Child): HTMLElement {
+  return h("section", { "aria-label": title }, h("h3", {}, title, h("span", {}, figure)), body);
+}
+
+function idLink(id: number): HTMLElement {
+  return h("a", { href: memoryHref(id) }, `#${id}`);
+}
+
+function linkList({ links }: Shown): HTMLElement {
+  const items = links.map(({ id, content, link, weight }) =>
+    h(
+      "li",
+      { "data-link": link },
+      h(
+        "a",
+        { href: memoryHref(id) },
+        h("span", { class: "text", dir: "auto" }, preview(content)),
+        h("span", { class: "hint", title: `Weight ${weight.toFixed(2)}` }, LINK_MEANINGS[link]),
+      ),
+    ),
+  );
+  return h("ul", { class: "links" }, items);
+}
+
+/** Newest first. */
+function timeline({ history, created_at }: Shown): HTMLElement {
+  const since = history.at(-1)?.replaced_at ?? created_at;
+  const earlier = history
+    .toReversed()
+    .map(({ id, content, written_at }) =>
+      h(
+        "li",
+        {},
+        h("span", { class: "hint" }, dateOf(written_at), id !== undefined && [" · as ", idLink(id)]),
+        h("p", { class: "content", dir: "auto" }, content),
+      ),
+    );
+  return h(
+    "ol",
+    { class: "timeline" },
+    h("li", {}, h("span", { class: "hint" }, `${dateOf(since)} · this text`)),
+    earlier,
+  );
+}
+
+function factList(memory: Shown): HTMLElement {
+  const { agent_id, last_accessed_at } = memory;
+  const facts: Record<string, Child> = {
+    Project: memory.project ?? "global",
+    Kind: `${memory.kind}, ${memory.category}`,
+    Importance: memory.importance.toFixed(2),
+    Recalls: String(Number(memory.recall_count.toFixed(1))),
+    "Last used": h("time", { datetime: last_accessed_at, title: dateOf(last_accessed_at) }, ago(last_accessed_at)),
+    Origin: memory.origin,
+    Agent: h("a", { href: hrefOf({ agent: agent_id }) }, agent_id),
+    Speaker: memory.speaker,
+    Thread: memory.thread,
+    Files: memory.context_paths.join(", "),
+  };
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return h(
+    "dl",
+    {},
+    known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
+}

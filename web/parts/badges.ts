@@ -1,0 +1,23 @@
+import type { MemoryView } from "../../core/view.ts";
+import { type Child, h } from "../dom.ts";
+
+export function badge(text: Child, tone: "plain" | "accent" | "good" | "warn" | "bad" = "plain"): HTMLElement {
+  return h("span", { class: `badge ${tone}` }, text);
+}
+
+export function isTeams({ space }: MemoryView): boolean {
+  return space.startsWith("team:");
+}
+
+/** Whatever sets a memory apart from an active, shared note. */
+export function badgesOf(memory: MemoryView): Child {
+  const { kind, approved, state, pinned, visibility, user_id } = memory;
+  return [
+    kind === "rule" && (approved ? badge("approved rule", "good") : badge("unapproved rule", "warn")),
+    (kind === "episode" || kind === "recap") && badge(kind),
+    state !== "active" && badge(state, state === "forgotten" ? "bad" : "warn"),
+    pinned && badge("pinned", "accent"),
+    visibility === "private" && badge("private"),
+    isTeams(memory) && badge(`team · ${user_id}`, "accent"),
+  ];
+}

@@ -1,0 +1,44 @@
+import { messageOf } from "../../core/errors.ts";
+import { type Child, fill, h } from "../dom.ts";
+import { button } from "./button.ts";
+import { prose } from "./notice.ts";
+
+/** A modal dialog, which leaves the page, with all that it showed, when it closes. */
+export function openDialog(title: string, content: (close: () => void) => Child): void {
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
+  fill(
+    dialog,
+    h("h2", {}, title),
+    content(() => dialog.close()),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+export interface Form {
+  title: string;
+  fields: Child;
+  /** The label of the button that submits. */
+  verb: string;
+  submit(data: FormData): Promise<void>;
+}
+
+/** When `submit` fails the dialog says why, and stays open with all that was typed. */
+export function openForm({ title, fields, verb, submit }: Form): void {
+  openDialog(title, (close) => {
+    const problem = h("p", { class: "problem", role: "alert" });
+    const confirm = h("button", { type: "submit", class: "primary" }, verb);
+    const form = h("form", {}, fields, problem, h("footer", {}, button("Cancel", close), confirm));
+    form.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    });
+    form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      if (confirm.ariaBusy) return;
+      confirm.ariaBusy = "true";
+      await submit(new FormData(form)).then(close, (error: unknown) => fill(problem, prose(messageOf(error))));
+      confirm.ariaBusy = null;
+    });
+    return form;
+  });
+}

@@ -1,0 +1,21 @@
+import { messageOf } from "../../core/errors.ts";
+import { type Child, h } from "../dom.ts";
+import { type IconName, icon } from "./icon.ts";
+
+/** A message, with what it puts in backticks set as code. */
+export function prose(message: string): Child {
+  return message.split("`").map((part, at) => (at % 2 === 1 ? h("code", {}, part) : part));
+}
+
+/** Fills a place that has nothing to show, and says what to do about it. */
+export function emptyState(symbol: IconName, title: string, message: string, ...actions: Child[]): HTMLElement {
+  return h("div", { class: "empty" }, icon(symbol), h("h2", {}, title), h("p", {}, prose(message)), actions);
+}
+
+export function errorState(title: string, error: unknown, ...actions: Child[]): HTMLElement {
+  return h("div", { role: "alert", class: "failed" }, emptyState("warning", title, messageOf(error), actions));
+}
+
+export function warning(message: string): HTMLElement {
+  return h("p", { class: "warning" }, icon("warning"), h("span", {}, prose(message)));
+}

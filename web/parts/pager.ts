@@ -1,0 +1,32 @@
+import { type Child, h } from "../dom.ts";
+import { go, type Route } from "../route.ts";
+import { button } from "./button.ts";
+
+const PAGE_SIZE = 50;
+
+/** Counted from 1. */
+export function pageOf(route: Route): number {
+  const page = Number(route.page);
+  return Number.isSafeInteger(page * PAGE_SIZE) && page >= 1 ? Math.floor(page) : 1;
+}
+
+export function windowOf(page: number): { offset: number; limit: number } {
+  return { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
+}
+
+export function pager(page: number, total: number): Child {
+  const last = Math.max(1, Math.ceil(total / PAGE_SIZE));
+  const turn = (to: number, how?: "replace"): void => go({ page: to > 1 ? String(to) : undefined }, how);
+  // The last page goes when its last memory does.
+  if (page > last) turn(last, "replace");
+  return (
+    last > 1 &&
+    h(
+      "nav",
+      { class: "pager", "aria-label": "Pages of results" },
+      button("Previous", () => turn(page - 1), { shortcut: "[", disabled: page === 1 }),
+      h("span", {}, `Page ${page.toLocaleString("en")} of ${last.toLocaleString("en")}`),
+      button("Next", () => turn(page + 1), { shortcut: "]", disabled: page >= last }),
+    )
+  );
+}
