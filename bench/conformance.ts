@@ -37,7 +37,7 @@ export async function run(args: string[]): Promise<void> {
   for (const scenario of args.length > 0 ? args : SCENARIOS) {
     const command = [process.execPath, program, "server", "--url", `${proxy.url}mcp`, "--scenario", scenario];
     const child = Bun.spawn(command, { cwd: home.dir, env: {} });
-    const output = await child.stdout.text();
+    const output = await new Response(child.stdout).text();
     if ((await child.exited) !== 0) failed.push(`${scenario}:\n${output}`);
     console.log(scenario.padEnd(32), /Passed: .*/.exec(output)?.[0] ?? "did not run");
   }

@@ -1,8 +1,11 @@
 import { type Entry, entry } from "./command-entry.ts";
-import { PROOF_COMMANDS } from "./proof-commands.ts";
-import { SHARING_COMMANDS } from "./sharing-commands.ts";
 
-const [EVERYDAY, CLIENTS, MOVING, UPKEEP] = ["Memories:", "Agent clients:", "Moving in and out:", "Upkeep:"];
+const EVERYDAY = "Memories:";
+const CLIENTS = "Agent clients:";
+const MOVING = "Moving in and out:";
+const PROOF = "Proving that it helps:";
+const SHARING = "Agents and teams:";
+const UPKEEP = "Upkeep:";
 
 /** Every command. Only the one that was asked for is loaded. */
 export const COMMANDS: Record<string, Entry> = {
@@ -41,6 +44,7 @@ export const COMMANDS: Record<string, Entry> = {
     () => import("./commands/project.ts"),
     "defineProject",
   ),
+  ui: entry(EVERYDAY, "see and correct memories in a browser", () => import("./commands/ui.ts"), "defineUi"),
 
   mcp: entry(CLIENTS, "serve MCP on stdin and stdout", () => import("./commands/mcp.ts"), "defineMcp"),
   setup: entry(
@@ -72,8 +76,25 @@ export const COMMANDS: Record<string, Entry> = {
   ),
   export: entry(MOVING, "write a snapshot, Markdown or CSV", () => import("./commands/export.ts"), "defineExport"),
 
-  ...PROOF_COMMANDS,
-  ...SHARING_COMMANDS,
+  why: entry(PROOF, "find where a recall loses a memory", () => import("./commands/why.ts"), "defineWhy"),
+  eval: entry(
+    PROOF,
+    "compare an agent's answers with and without memory",
+    () => import("./commands/eval.ts"),
+    "defineEval",
+  ),
+
+  agent: entry(SHARING, "issue, list and revoke agents' keys", () => import("./commands/agent.ts"), "defineAgent"),
+  connect: entry(
+    SHARING,
+    "attach this project to a team's server",
+    () => import("./commands/connect.ts"),
+    "defineConnect",
+  ),
+  share: entry(SHARING, "copy memories to the team", () => import("./commands/share.ts"), "defineShare"),
+  serve: entry(SHARING, "serve MCP and REST over HTTP", () => import("./commands/serve.ts"), "defineServe"),
+  user: entry(SHARING, "on a server: issue and revoke people's keys", () => import("./commands/user.ts"), "defineUser"),
+  team: entry(SHARING, "on a server: set a team's members and roles", () => import("./commands/team.ts"), "defineTeam"),
 
   status: entry(UPKEEP, "show what is stored, and how it is run", () => import("./commands/status.ts"), "defineStatus"),
   doctor: entry(

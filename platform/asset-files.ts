@@ -28,6 +28,13 @@ export const ASSET_FILES = {
   "reranker/weights.bin": prepared("reranker/weights.bin"),
   "reranker/words.bin": prepared("reranker/words.bin"),
   "reranker/tokenizer.json": prepared("reranker/tokenizer.json"),
+  "web/index.html": fromRoot("web/index.html"),
+  "web/icon.svg": fromRoot("web/icon.svg"),
+  "web/main.js": prepared("web/main.js"),
+  "web/styles/base.css": fromRoot("web/styles/base.css"),
+  "web/styles/frame.css": fromRoot("web/styles/frame.css"),
+  "web/styles/memories.css": fromRoot("web/styles/memories.css"),
+  "web/styles/charts.css": fromRoot("web/styles/charts.css"),
 };
 
 export type AssetName = keyof typeof ASSET_FILES;

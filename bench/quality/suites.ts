@@ -1,4 +1,5 @@
 import type { Signal } from "../../core/recall/hit.ts";
+import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
 import { isPrompt, notes, notesUnderEpisodes, rulesUnderRecaps } from "./coding-data.ts";
 import type { Haystack, Options, Question } from "./haystack.ts";
 import { locomoMessages, locomoSummaries } from "./locomo-data.ts";
@@ -46,9 +47,9 @@ export const CODING_QUESTIONS: Protocol = {
 
 export const CODING_PROMPTS: Protocol = {
   name: "Prompt hook",
-  options: { k: 10, budget: 600, automatic: true },
+  options: PROMPT_RECALL,
   asks: isPrompt,
-  measures: { injected: any(fraction(10)), "off-topic, nothing": nothingFor("prompt, off-topic") },
+  measures: { injected: any(fraction(PROMPT_RECALL.k)), "off-topic, nothing": nothingFor("prompt, off-topic") },
 };
 
 const sessionOf = (ref: string): string => `session_${Number.parseInt(ref.slice(1), 10)}`;

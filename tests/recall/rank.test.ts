@@ -130,7 +130,12 @@ describe("the graph", async () => {
 
   test("may lose a memory to a purge while it is being walked", async () => {
     const doomed = await haystacks.of([bridge, answer]);
-    const graph = { neighbours: async () => (doomed.index.remove(1), new Map()) };
+    const graph = {
+      neighbours: async () => {
+        doomed.index.remove(1);
+        return new Map();
+      },
+    };
     const { hits, degraded } = await doomed.ranking(query, {}, { graph });
     expect([hits.map(({ memory }) => memory.content), degraded]).toEqual([[answer], []]);
   });
@@ -234,7 +239,12 @@ test("the reranker sees at most eight English contenders, and none when fast or 
   ]);
   const judged = async (query, request) => {
     const seen = [];
-    const reranker = { score: (asked, passages) => (seen.push(...passages), store.reranker.score(asked, passages)) };
+    const reranker = {
+      score: (asked, passages) => {
+        seen.push(...passages);
+        return store.reranker.score(asked, passages);
+      },
+    };
     await store.ranking(query, request, { reranker });
     return seen;
   };

@@ -70,7 +70,11 @@ export class Home {
 
   async run(args: string[], options?: RunOptions): Promise<Ran> {
     const child = this.spawn(args, options);
-    const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    const [stdout, stderr, code] = await Promise.all([
+      new Response(child.stdout).text(),
+      new Response(child.stderr).text(),
+      child.exited,
+    ]);
     return { code, stdout, stderr };
   }
 

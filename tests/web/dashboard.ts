@@ -13,7 +13,7 @@ export async function startDashboard(home: Home, { onTerminal = true, flags = ["
         terminal: { cols: 200, data: (_, bytes) => (output += Buffer.from(bytes).toString()) },
       })
     : home.spawn(args);
-  if (!onTerminal) output = Buffer.from((await child.stdout.getReader().read()).value).toString();
+  if (!onTerminal) output = Buffer.from((await child.stdout.getReader().read()).value ?? []).toString();
   const { url, error } = JSON.parse((await until(() => /^\{.*\}\r?\n/m.exec(output)))[0]);
   if (error) throw new Error(error.message);
 
@@ -24,7 +24,13 @@ export async function startDashboard(home: Home, { onTerminal = true, flags = ["
     child.terminal?.close();
     return code;
   }
-  return { url, origin, token: hash.replace("#token=", ""), stop, [Symbol.asyncDispose]: stop };
+  return {
+    url,
+    origin,
+    token: hash.replace("#token=", ""),
+    stop,
+    [Symbol.asyncDispose]: async () => void (await stop()),
+  };
 }
 
 export function launchBrowser(home: Home) {

@@ -5,8 +5,8 @@ import { Home, until } from "../support/home.ts";
 import { startDashboard } from "./dashboard.ts";
 
 const home = new Home();
-let dashboard;
-let session;
+let dashboard: Awaited<ReturnType<typeof startDashboard>>;
+let session: string;
 
 const post = (path, body = {}, headers = {}, { origin } = dashboard) =>
   fetch(origin + path, { method: "POST", body: JSON.stringify(body), headers });

@@ -71,7 +71,12 @@ async function refuseTaken(name: string): Promise<void> {
 }
 
 function showKey(issued: IssuedKey): void {
-  const key = h("input", { class: "key", readonly: true, value: issued.api_key, onfocus: () => key.select() });
+  const key: HTMLInputElement = h("input", {
+    class: "key",
+    readonly: true,
+    value: issued.api_key,
+    onfocus: () => key.select(),
+  });
   const copy = button("Copy", async () => {
     await navigator.clipboard.writeText(issued.api_key);
     copy.textContent = "Copied";

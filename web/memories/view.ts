@@ -81,7 +81,7 @@ export function memoriesView(): View {
     go({ id: undefined });
   }
 
-  addEventListener("keydown", (event) => {
+  document.addEventListener("keydown", (event) => {
     const row = event.target instanceof Element && event.target.closest<HTMLElement>(".row");
     if (!element.isConnected || !isCommand(event)) return;
     if (event.key === "Enter" && row) {

@@ -5,7 +5,7 @@ import { prose } from "./notice.ts";
 
 /** A modal dialog, which leaves the page, with all that it showed, when it closes. */
 export function openDialog(title: string, content: (close: () => void) => Child): void {
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
+  const dialog: HTMLDialogElement = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
   fill(
     dialog,
     h("h2", {}, title),
