@@ -8,7 +8,7 @@ export function openDialog(title: string, content: (close: () => void) => Child)
   const dialog: HTMLDialogElement = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
   fill(
     dialog,
-    h("h2", {}, title),
+    h("h2", { class: "title" }, title),
     content(() => dialog.close()),
   );
   document.body.append(dialog);
