@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createAgent } from "../../eval/agents/create-agent.ts";
@@ -23,7 +23,7 @@ const ENDINGS = ["SIGINT", "SIGTERM", "SIGHUP"];
 export async function runTest(shell: Shell, test: TestChoice, options: RunOptions): Promise<void> {
   const plan = planOf(test, options);
   const suite = readSuite(test);
-  const folder = options.out ?? `memory-eval-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "")}`;
+  const folder = options.out ?? newFolder();
   const journal = new Journal(folder, plan, suite);
 
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memory-eval-")));
@@ -72,4 +72,12 @@ async function publish(shell: Shell, experiment: Experiment): Promise<void> {
     `The run is not finished. To go on with it, repeat the command with ${commandLine(["--out", folder], {}, "sh")}.`,
   );
   process.exitCode = 1;
+}
+
+/** Named by the time, and numbered when another run began in the same second. */
+function newFolder(): string {
+  const name = `memory-eval-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "")}`;
+  let folder = name;
+  for (let number = 2; existsSync(folder); number++) folder = `${name}-${number}`;
+  return folder;
 }

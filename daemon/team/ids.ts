@@ -21,7 +21,7 @@ const received = z.object({
 });
 
 export function isTeamId(given: number | undefined): given is number {
-  return given !== undefined && given >= TEAM_IDS;
+  return given !== undefined && given >= TEAM_IDS && given < TEAM_IDS + 2 ** 31;
 }
 
 export function idOnServer(given: number): number {

@@ -22,7 +22,7 @@ const DIARY = [
   home.write(
     "diary.yaml",
     `hooks:
-  SessionStart: [{ matcher: startup, hooks: [{ type: command, command: "cat {state}/said || true" }] }]
+  SessionStart: [{ matcher: startup, hooks: [{ type: command, command: "echo Diary:; cat {state}/said || true" }] }]
   UserPromptSubmit: [{ hooks: [{ type: command, command: "cat >> {state}/said" }] }]`,
   ),
 ];
