@@ -60,7 +60,11 @@ async function live(
       answers.push({ outcome, tokens: estimateTokens(frameMemories(memories)), isCurrentWork });
     }
     for (const [turn, { content, kind }] of said.entries()) {
-      await engine.call("remember", { content, kind }, at(morning + ((turn + 1) * WORKING_HOURS) / said.length));
+      await engine.call(
+        "remember",
+        { content, kind },
+        at(morning + Math.round(((turn + 1) * WORKING_HOURS) / said.length)),
+      );
     }
   }
   const { total } = await engine.call("list", { limit: 0 }, at(FIRST_MONDAY + 365 * DAY));

@@ -1,3 +1,5 @@
+import type { RecallInput } from "../core/operations/recall.ts";
+import { PROMPT_RECALL } from "../core/sessions/prompt-recall.ts";
 import type { Language } from "./sets/scenarios.ts";
 
 export type AgentChoice =
@@ -29,4 +31,9 @@ export interface Plan {
 export function agentName(agent: AgentChoice): string {
   if (agent.type === "claude-code") return agent.model ? `Claude Code (${agent.model})` : "Claude Code";
   return agent.type === "command" ? agent.command : agent.model;
+}
+
+/** The recall through which our memories reach the model. */
+export function recallOf({ via, k = 5, budget, ranking }: Plan): Pick<RecallInput, "k"> & Partial<RecallInput> {
+  return via === "recall" || via === "tools" ? { k, budget, ranking } : PROMPT_RECALL;
 }

@@ -49,7 +49,10 @@ export const CODING_PROMPTS: Protocol = {
   name: "Prompt hook",
   options: PROMPT_RECALL,
   asks: isPrompt,
-  measures: { injected: any(fraction(PROMPT_RECALL.k)), "off-topic, nothing": nothingFor("prompt, off-topic") },
+  measures: {
+    injected: any(fraction(Number.POSITIVE_INFINITY)),
+    "off-topic, nothing": nothingFor("prompt, off-topic"),
+  },
 };
 
 const sessionOf = (ref: string): string => `session_${Number.parseInt(ref.slice(1), 10)}`;

@@ -7,18 +7,25 @@ const SEEDS = 5;
 const SEED_SPREAD = 2;
 /** The most of its distance to the seed that a link closes: what is linked to a hit ranks behind that hit. */
 const MOST_PULL = 0.85;
+/** Each further link lifts by this much less, so that a hub's neighbours do not push the direct matches out. */
+const NEXT_LINK = 0.6;
 
 /** Lifts what the best hits link to towards them, which brings in answers that the query does not resemble. */
 export async function expand(head: Head, graph: Graph): Promise<void> {
   const best = head.ordered().slice(0, SEEDS);
-  const seeds = new Map(best.map((seed) => [seed.memory.id, { seed, score: seed.score }]));
+  const seeds = new Map(best.map((seed) => [seed.memory.id, seed]));
   const weights = new Map(
     best.map(({ memory, score }) => [memory.id, Math.exp((score - best[0].score) / SEED_SPREAD)]),
   );
-  for (const path of await walk(graph, weights, (id) => head.haystack.visibleSlot(id) !== undefined)) {
-    const [from, candidate] = [seeds.get(path.seed), head.admit(path.id)];
-    if (!from || !candidate || candidate.score >= from.score) continue;
-    candidate.source = from.seed;
-    candidate.add({ link: (from.score - candidate.score) * Math.min(MOST_PULL, path.pull) });
+  const paths = await walk(graph, weights, (id) => head.haystack.visibleSlot(id) !== undefined);
+  const lifts = paths.flatMap(({ id, seed, pull }) => {
+    const [source, candidate] = [seeds.get(seed), head.admit(id)];
+    if (!source || !candidate || candidate.score >= source.score) return [];
+    const points = (source.score - candidate.score) * Math.min(MOST_PULL, pull);
+    return [{ candidate, source, points, lifted: candidate.score + points }];
+  });
+  for (const [at, { candidate, source, points }] of lifts.sort((a, b) => b.lifted - a.lifted).entries()) {
+    candidate.source = source;
+    candidate.add({ link: points * NEXT_LINK ** at });
   }
 }

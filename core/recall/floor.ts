@@ -29,9 +29,9 @@ const SIZES = { least: 10, most: 2000 };
 /** How many of the best candidates are looked at to tell whether a query is on topic. */
 const JUDGED = 8;
 /** The evidence that the best memory needs for a query to be on topic. */
-const BAR = { asked: -0.4, automatic: 0.5 };
+const BAR = { asked: -0.4, automatic: 0.1 };
 /** A memory that nobody asked for needs nearly that much itself. */
-const AUTOMATIC_SLACK = 3;
+const AUTOMATIC_SLACK = 3.6;
 /** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */
 const LEAST_COSINE = 0.25;
 const LEAST_CONTEXT = 1;

@@ -13,6 +13,8 @@ const COPY_COSINE = 0.95;
 const LEAST_LINK = 1;
 /** A faded memory that trails the leader by more than this is not clearly the best. */
 const FADED_MARGIN = 1;
+/** Unasked, a memory that is no real match must be this near the leader: a clear answer comes alone. */
+const AUTOMATIC_MARGIN = 3;
 
 /** Turns candidates, best first, into hits: says which are dropped and why, and stops at `k` that are not. */
 export function judge(haystack: Haystack, floor: Floor, ordered: readonly Candidate[], onTopic: boolean): Hit[] {
@@ -26,9 +28,10 @@ export function judge(haystack: Haystack, floor: Floor, ordered: readonly Candid
     const relevant = onTopic && floor.passes(candidate);
     const linked = source !== undefined && (features.link ?? LEAST_LINK) >= LEAST_LINK && floor.passes(source);
     const match = onTopic && floor.isMatch(candidate);
+    const trails = automatic && !match && ordered[0].score - candidate.score > AUTOMATIC_MARGIN;
 
     let dropped: Hit["dropped"] = null;
-    if (!relevant && !(onTopic && linked)) dropped = "floor";
+    if (trails || (!relevant && !(onTopic && linked))) dropped = "floor";
     else if (memory.state === "faded" && (automatic || !isClearlyBest(candidate, kept))) dropped = "faded";
     else if (kept.some((better) => isCopy(haystack, candidate, better))) dropped = "copy";
     else kept.push(candidate);

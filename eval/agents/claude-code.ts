@@ -5,7 +5,12 @@ import { commandLine } from "../../platform/shell.ts";
 import { failureOf, runProcess } from "../run-process.ts";
 import { type Agent, preambleOf, type Window } from "./agent.ts";
 
-const OWN_MEMORY_OFF = { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1", CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
+/** Tool search is off as well, since it adds a tool of its own to the arm that has a server. */
+const SWITCHES = {
+  ENABLE_TOOL_SEARCH: "false",
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+  CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
+};
 
 const count = z.number().default(0);
 const result = z.object({
@@ -59,12 +64,12 @@ export function claudeCodeAgent(program: string, model: string | undefined): Age
 
   return {
     describe: (window) => [
-      commandLine(commandOf(window), OWN_MEMORY_OFF),
+      commandLine(commandOf(window), SWITCHES),
       ...Object.values(filesOf(window)).map(([path, text]) => `${path}: ${text}`),
     ],
     async ask(window, signal) {
       for (const [path, text] of Object.values(filesOf(window))) writeFileSync(path, text);
-      const env = { ...window.env, ...OWN_MEMORY_OFF };
+      const env = { ...window.env, ...SWITCHES };
       const exit = await runProcess({ command: commandOf(window), cwd: window.folder, env, signal });
       const reply = resultIn(exit.stdout);
       if (!reply) throw failureOf("Claude Code gave no result and", exit);

@@ -7,7 +7,6 @@ import type { ExportPage } from "../../core/operations/export.ts";
 import { pagesOf } from "../../core/queue.ts";
 import type { TransferRecord } from "../../core/records.ts";
 import { frameMemories } from "../../core/sessions/frame.ts";
-import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
 import type { Trace } from "../../core/why/chain.ts";
 import { type Call, OwnerClient } from "../../daemon/client.ts";
 import { callerOf } from "../../daemon/local-caller.ts";
@@ -15,6 +14,7 @@ import { asEnvironment, readSettings, type Settings } from "../../daemon/setting
 import { VERSION } from "../../daemon/version.ts";
 import { selfCommand } from "../../platform/process.ts";
 import type { Plan } from "../plan.ts";
+import { recallOf } from "../plan.ts";
 import type { Contents, Question } from "../suite.ts";
 import { withUnimported } from "../unimported.ts";
 import { hooks, type Wiring } from "../wiring.ts";
@@ -75,8 +75,7 @@ class OurStore implements TestStore {
   }
 
   async recall({ text, asOf }: Question): Promise<string> {
-    const { k, budget, ranking } = this.#plan;
-    const { memories } = await this.#call("recall", { query: text, as_of: asOf, k, budget, ranking, peek: true });
+    const { memories } = await this.#call("recall", { query: text, as_of: asOf, ...recallOf(this.#plan), peek: true });
     return frameMemories(memories);
   }
 
@@ -90,9 +89,7 @@ class OurStore implements TestStore {
   }
 
   async trace(question: Question): Promise<Trace> {
-    const { via, k, budget, ranking } = this.#plan;
-    const recalled =
-      via === "recall" ? { k, budget, ranking, as_of: question.asOf } : via === "tools" ? {} : PROMPT_RECALL;
+    const recalled = { ...recallOf(this.#plan), as_of: this.#plan.via === "recall" ? question.asOf : undefined };
     const expect = this.evidence(question);
     const traced = await this.#call("why", { query: question.text, expect, ...recalled });
     return this.#own ? withUnimported(traced, expect) : traced;

@@ -1,7 +1,6 @@
-import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
 import { type Experiment, stepsOf } from "../experiment.ts";
 import { MISS_STAGES, type MissStage } from "../miss.ts";
-import { agentName, type Plan } from "../plan.ts";
+import { agentName, type Plan, recallOf } from "../plan.ts";
 import { mean, type Paired } from "../statistics.ts";
 import type { Arm, Trial } from "../trial.ts";
 import { pairedTest, type Score, scoreOf, sharesOf } from "./scores.ts";
@@ -89,10 +88,7 @@ export function reportOf(experiment: Experiment): Report {
     unfinished: suite.sections.flatMap(stepsOf).length - arms.control.graded - arms.memory.graded,
     arms,
     paired: pairedTest(sharesOf(trials, "control"), sharesOf(trials, "memory")),
-    hit_at_k:
-      hits.length === 0
-        ? null
-        : { k: plan.k ?? PROMPT_RECALL.k, hits: hits.filter(Boolean).length, total: hits.length },
+    hit_at_k: hits.length === 0 ? null : { k: recallOf(plan).k, hits: hits.filter(Boolean).length, total: hits.length },
     misses: Object.fromEntries(misses),
     groups: groupsOf(trials),
     limits: limitsOf(experiment, arms.memory.interval),
