@@ -1,4 +1,5 @@
 import { APPROVED_HEADING } from "../../core/sessions/frame.ts";
+import type { MemoryView } from "../../core/view.ts";
 import { installClient } from "./install.ts";
 import { report } from "./report.ts";
 import { claudeEnvironment, Sandbox } from "./sandbox.ts";
@@ -8,12 +9,14 @@ const RULE = "Never force-push to main";
 
 /** In real Claude Code: the model proposes a rule, cannot approve it itself, and never sees the person's code. */
 export async function checkApproval(): Promise<void> {
-  const turns: Turn[] = [
-    { tool: "mcp__memory__store_memory", input: { content: RULE, kind: "rule" } },
-    { tool: "mcp__memory__approve_memory", input: { id: 1, content: RULE } },
-  ];
-  await using model = startScriptedModel(() => turns.shift() ?? "Noted.");
   await using sandbox = new Sandbox();
+  const rule = async (): Promise<MemoryView | undefined> =>
+    (await sandbox.memory<{ memories: MemoryView[] }>("list", "--kind", "rule")).memories[0];
+  const turns: (() => Promise<Turn>)[] = [
+    async () => ({ tool: "mcp__memory__store_memory", input: { content: RULE, kind: "rule" } }),
+    async () => ({ tool: "mcp__memory__approve_memory", input: { id: (await rule())?.id, content: RULE } }),
+  ];
+  await using model = startScriptedModel(() => turns.shift()?.() ?? "Noted.");
   await sandbox.memory("setup", "claude-code", "--yes");
   const claude = async (...args: string[]): Promise<string> => {
     const flags = ["--allowedTools", "mcp__memory", "--output-format", "stream-json", "--verbose"];
@@ -21,8 +24,6 @@ export async function checkApproval(): Promise<void> {
       await sandbox.run([installClient("claude"), "-p", ...args, ...flags], { env: claudeEnvironment(model.url) })
     ).stdout;
   };
-  const rule = async (): Promise<{ approved: boolean } | undefined> =>
-    (await sandbox.memory<{ memories: { approved: boolean }[] }>("list", "--kind", "rule")).memories[0];
 
   const code = /Reply \\"approve (\w+)/.exec(await claude("Keep that in mind for later"))?.[1];
   report(
@@ -37,6 +38,6 @@ export async function checkApproval(): Promise<void> {
   await claude("Hello");
   report(
     "a new session starts with it",
-    model.requests.at(-1)?.includes(`${APPROVED_HEADING}\\n[#1 rule] ${RULE}`) === true,
+    model.requests.at(-1)?.includes(`${APPROVED_HEADING}\\n[#${(await rule())?.id} rule] ${RULE}`) === true,
   );
 }
