@@ -12,7 +12,7 @@ const NEXT_LINK = 0.6;
 
 /** Lifts what the best hits link to towards them, which brings in answers that the query does not resemble. */
 export async function expand(head: Head, graph: Graph): Promise<void> {
-  const best = head.ordered().slice(0, SEEDS);
+  const best = head.contenders().slice(0, SEEDS);
   const seeds = new Map(best.map((seed) => [seed.memory.id, seed]));
   const weights = new Map(
     best.map(({ memory, score }) => [memory.id, Math.exp((score - best[0].score) / SEED_SPREAD)]),

@@ -30,6 +30,13 @@ export class Head {
     return [...this.#byId.values()].sort(byScore);
   }
 
+  /** Best first, and without the chat when a note leads: its echoes of the query would only mislead the next steps. */
+  contenders(): Candidate[] {
+    const ordered = this.ordered();
+    const isChat = ({ memory }: Candidate): boolean => memory.kind === "episode";
+    return ordered.length === 0 || isChat(ordered[0]) ? ordered : ordered.filter((candidate) => !isChat(candidate));
+  }
+
   /** Raises all but the episodes, those that join later too. */
   raiseNotes(points: number): void {
     this.#rise += points;

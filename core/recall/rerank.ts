@@ -9,7 +9,6 @@ import { questionsBefore } from "./wording.ts";
 /** The reranker costs more than all the rest of a recall, so it sees only those that could still take the lead. */
 const MOST_PAIRS = 8;
 const MARGIN = 4;
-const EPISODES_AMONG_NOTES = 2;
 /** A longer memory is judged by its best passage, and a longer query is no question that the model was trained on. */
 const WHOLE_LENGTH = 450;
 const QUERY_LENGTH = 400;
@@ -22,7 +21,7 @@ export async function rerank(head: Head, reranker: Reranker): Promise<void> {
   const { haystack } = head;
   const query = haystack.request.query.slice(0, QUERY_LENGTH);
   if (languageOf(query) !== "english") return;
-  const best = contendersOf(head.ordered());
+  const best = head.contenders().slice(0, MOST_PAIRS);
   const contenders = best.filter(
     ({ score, passage }) => score >= best[0].score - MARGIN && languageOf(passage.text) === "english",
   );
@@ -36,13 +35,6 @@ export async function rerank(head: Head, reranker: Reranker): Promise<void> {
   for (const [at, candidate] of contenders.entries()) {
     candidate.add({ logit: logits[at] - mean });
   }
-}
-
-/** Where a note leads, chat gets only a few of the places. */
-function contendersOf(ordered: readonly Candidate[]): Candidate[] {
-  const episodes = ordered.filter(({ memory }) => memory.kind === "episode");
-  const crowd = new Set(ordered[0] === episodes[0] ? [] : episodes.slice(EPISODES_AMONG_NOTES));
-  return ordered.filter((candidate) => !crowd.has(candidate)).slice(0, MOST_PAIRS);
 }
 
 /** A reply is read with the question that it answers. */
