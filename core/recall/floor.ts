@@ -9,7 +9,7 @@ import type { Haystack } from "./haystack.ts";
  * at all, and were fitted on stores of 1 to 2,000 memories with queries on and off their topics.
  */
 const EVIDENCE = {
-  base: -1.95,
+  base: -2.13,
   cosine: 13.3,
   /** For each matching word that one memory alone holds; commoner words count for less. */
   words: 1.25,
@@ -18,7 +18,7 @@ const EVIDENCE = {
   /** A matching identifier or proper name. */
   name: 2.6,
   /** By the log of the haystack's size: among more memories, some are close by chance. */
-  size: -0.6,
+  size: -0.52,
   /** By the log of how far a prompt falls short of a full request. A search of even one real word is meant as it is. */
   brevity: -2.2,
 };
@@ -29,7 +29,7 @@ const SIZES = { least: 10, most: 2000 };
 /** How many of the best candidates are looked at to tell whether a query is on topic. */
 const JUDGED = 8;
 /** The evidence that the best memory needs for a query to be on topic. */
-const BAR = { asked: -0.4, automatic: 0.1 };
+const BAR = { asked: -0.4, automatic: 0.528 };
 /** A memory that nobody asked for needs nearly that much itself. */
 const AUTOMATIC_SLACK = 3.6;
 /** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */

@@ -100,6 +100,7 @@ function contextOf(haystack: Haystack, slot: number): Features {
     firstMention: haystack.weightOf(held[slot] & ~heldBy(before)),
     opening: Number(before.length === 0 && after.length > 0),
     threadBm25: haystack.thread(slot),
+    threadCosine: haystack.threadMeaning(slot),
   };
 }
 

@@ -14,6 +14,8 @@ const UNIT_TERMS = 1.5;
 const COHERENT_PASSAGES = 4;
 /** How many of the closest passages are candidates whatever their words. */
 const CLOSEST = 16;
+/** A conversation is as close to the query as this many of its messages. */
+const THREAD_BEST = 3;
 
 /** A query measured against every visible memory at once. Everything is by slot, and blind to what is not visible. */
 export class Haystack {
@@ -29,6 +31,7 @@ export class Haystack {
   /** Against the query less what it shares with the whole haystack. */
   readonly vectors: VectorMatch;
   readonly #similarities = new Map<number, number>();
+  #threadCosines: Float32Array | undefined;
   readonly #cosine: Scale;
   readonly #thread: Scale;
   readonly #norm: number;
@@ -105,10 +108,37 @@ export class Haystack {
     return thread === NO_THREAD ? 0 : (this.keywords.thread[thread] - this.#thread.mean) / this.#thread.deviation;
   }
 
+  /** The mean z-score of the closest messages in the memory's thread. One that is missing counts as average. */
+  threadMeaning(slot: number): number {
+    const thread = this.index.threads.threadOf[slot];
+    if (thread === NO_THREAD) return 0;
+    this.#threadCosines ??= this.#closestByThread();
+    const closest = this.#threadCosines.subarray(thread * THREAD_BEST, (thread + 1) * THREAD_BEST);
+    return (
+      (closest.reduce((sum, cosine) => sum + cosine, 0) / THREAD_BEST - this.#cosine.mean) / this.#cosine.deviation
+    );
+  }
+
   /** The slot of a memory that is visible. A write may have come since the scan, so it is checked again. */
   visibleSlot(id: number): number | undefined {
     const slot = this.index.slotOf(id);
     return slot !== undefined && this.mask[slot] && this.request.visible(this.index.at(slot)) ? slot : undefined;
+  }
+
+  /** A run of the best cosines for each thread, in falling order. */
+  #closestByThread(): Float32Array {
+    const { threadOf, count } = this.index.threads;
+    const { cosines } = this.vectors;
+    const best = new Float32Array(count * THREAD_BEST).fill(this.#cosine.mean);
+    for (let slot = 0; slot < cosines.length; slot++) {
+      if (!this.mask[slot] || threadOf[slot] === NO_THREAD) continue;
+      const first = threadOf[slot] * THREAD_BEST;
+      let at = first + THREAD_BEST - 1;
+      if (cosines[slot] <= best[at]) continue;
+      for (; at > first && best[at - 1] < cosines[slot]; at--) best[at] = best[at - 1];
+      best[at] = cosines[slot];
+    }
+    return best;
   }
 }
 

@@ -35,7 +35,7 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
     await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
   }
   if (onTopic) putNotesFirst(head, floor);
-  if (!request.fast && !request.automatic) await attempt("reranker", "reranker", () => rerank(head, reranker));
+  if (!request.fast && !request.automatic) await attempt("reranker", "reranker", () => rerank(head, floor, reranker));
   await attempt("graph", "graph", () => expand(head, graph));
   if (onTopic) putNotesFirst(head, floor);
   await attempt("newer", "graph", () => putNewerFirst(head, graph));

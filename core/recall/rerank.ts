@@ -2,12 +2,16 @@ import { languageOf } from "../language/detect.ts";
 import type { Reranker } from "../models.ts";
 import { speakerName } from "../search/passages.ts";
 import type { Candidate } from "./candidate.ts";
+import type { Floor } from "./floor.ts";
 import type { Haystack } from "./haystack.ts";
 import type { Head } from "./head.ts";
 import { questionsBefore } from "./wording.ts";
 
-/** The reranker costs more than all the rest of a recall, so it sees only those that could still take the lead. */
-const MOST_PAIRS = 8;
+/**
+ * The reranker costs more than all the rest of a recall, so it sees only those that could still take the lead, and few of
+ * them when the leader is a real match.
+ */
+const MOST_PAIRS = { sure: 8, unsure: 20 };
 const MARGIN = 4;
 /** A longer memory is judged by its best passage, and a longer query is no question that the model was trained on. */
 const WHOLE_LENGTH = 450;
@@ -17,11 +21,12 @@ const QUERY_LENGTH = 400;
  * Has the cross-encoder judge the English contenders. It only moves them around their own mean, so a memory that it
  * cannot read keeps its place among them.
  */
-export async function rerank(head: Head, reranker: Reranker): Promise<void> {
+export async function rerank(head: Head, floor: Floor, reranker: Reranker): Promise<void> {
   const { haystack } = head;
   const query = haystack.request.query.slice(0, QUERY_LENGTH);
   if (languageOf(query) !== "english") return;
-  const best = head.contenders().slice(0, MOST_PAIRS);
+  const ordered = head.contenders();
+  const best = ordered.slice(0, ordered.length > 0 && floor.isMatch(ordered[0]) ? MOST_PAIRS.sure : MOST_PAIRS.unsure);
   const contenders = best.filter(
     ({ score, passage }) => score >= best[0].score - MARGIN && languageOf(passage.text) === "english",
   );

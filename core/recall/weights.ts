@@ -38,6 +38,7 @@ export const FEATURES = {
 
   /** The conversation as a whole is about the query. */
   threadBm25: { signal: "thread", weight: 0.3 },
+  threadCosine: { signal: "thread", weight: 0.45 },
   /** People open with their news. */
   opening: { signal: "thread", weight: 1 },
 
