@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readDate } from "./dates.ts";
 import { comparable } from "./digest.ts";
 import { label, query } from "./fields.ts";

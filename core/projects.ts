@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ProjectRef } from "./caller.ts";
 import { MemoryError } from "./errors.ts";
 import { label } from "./fields.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ROLES } from "./directory.ts";
 import { EDGE_KINDS } from "./edge.ts";
 import { content, label, paths, time, unit } from "./fields.ts";

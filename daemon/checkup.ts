@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKeeper } from "../core/access.ts";
 import { messageOf } from "../core/errors.ts";
 import { freeBytes, isOnNetwork } from "../platform/disk.ts";

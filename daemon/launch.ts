@@ -31,6 +31,8 @@ export function launchOwner(home: string, settings: Settings): Promise<"left" | 
       loaded_memories,
     }),
     ORT_DISABLE_TELEMETRY: "1",
+    // Bun would collect garbage by the clock, even at rest. The owner collects after its work instead.
+    BUN_GC_TIMER_DISABLE: "1",
   };
   const [program, ...args] = selfCommand();
   const owner = spawn(program, [...args, "owner", home], {

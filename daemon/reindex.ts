@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKeeper } from "../core/access.ts";
 import { passagesOf } from "../core/search/passages.ts";
 import { ownerOperation } from "./owner-operation.ts";

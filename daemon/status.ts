@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isoTime } from "../core/dates.ts";
 import { type Counts, count } from "../core/operations/list.ts";
 import { findProject } from "../core/projects.ts";

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Caller } from "../core/caller.ts";
 import { digest } from "../core/digest.ts";
 import { describeError, MemoryError } from "../core/errors.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { operations } from "../core/operations.ts";
 import { VERSION } from "../daemon/version.ts";
 import { circumstances } from "./key-caller.ts";

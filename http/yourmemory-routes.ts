@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { userName } from "../core/access.ts";
 import { MemoryError } from "../core/errors.ts";
 import { CATEGORIES, VISIBILITIES } from "../core/memory.ts";

@@ -1,5 +1,5 @@
 import type { Server } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../core/errors.ts";
 import { isNewer } from "../daemon/version.ts";
 import { identity, tool } from "./tool.ts";

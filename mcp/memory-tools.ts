@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../core/errors.ts";
 import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
 import type { Written } from "../core/operations/remember.ts";

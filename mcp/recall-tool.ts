@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Category } from "../core/memory.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import type { MemoryView } from "../core/view.ts";

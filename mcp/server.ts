@@ -1,5 +1,5 @@
 import { type CallToolResult, type Tool as ListedTool, Server } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError, messageOf } from "../core/errors.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";

@@ -1,5 +1,5 @@
 import type { Server, ToolAnnotations } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../daemon/client.ts";
 
 export interface ToolContext {

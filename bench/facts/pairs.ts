@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 
 const Heading = z.tuple([z.enum(["replace", "keep", "reinforce"]), z.enum(["en", "ru", "other"])]);
 

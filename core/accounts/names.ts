@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { KEYLESS_AGENT, userName } from "../access.ts";
 import { label } from "../fields.ts";
 import { VISIBILITIES } from "../memory.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKeeper } from "../access.ts";
 import { type Member, ROLES } from "../directory.ts";
 import { MemoryError } from "../errors.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../errors.ts";
 import { id } from "../fields.ts";
 import { changeableMemory, visibleMemory } from "../guards.ts";

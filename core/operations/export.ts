@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { keeperOf, ownerOf, requireKeeper } from "../access.ts";
 import { type Filter, filter, select } from "../filter.ts";
 import type { Memory } from "../memory.ts";

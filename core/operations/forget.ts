@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { comparable } from "../digest.ts";
 import { MemoryError } from "../errors.ts";
 import { id } from "../fields.ts";

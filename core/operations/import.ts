@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { keeperOf, requireKeeper, spaceOf } from "../access.ts";
 import { MemoryError } from "../errors.ts";
 import { requireWrite } from "../guards.ts";
@@ -12,7 +12,7 @@ import { embedArrivals, importLinks, importMemory, outcomeOf, purgedTest } from 
 import { validate } from "../validation.ts";
 
 /** How long one commit of an import may think, in milliseconds, before other clients get a turn. */
-const SLICE = 12;
+const SLICE = 40;
 
 export interface Imported {
   imported: number;

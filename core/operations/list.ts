@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { filter, select } from "../filter.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../memory.ts";
 import { operation } from "../operation.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKeeper } from "../access.ts";
 import { operation } from "../operation.ts";
 import { FORGETTING, sweep } from "../sweep.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../errors.ts";
 import { label } from "../fields.ts";
 import { select } from "../filter.ts";

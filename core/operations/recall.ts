@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readDate } from "../dates.ts";
 import { query } from "../fields.ts";
 import { LIMITS } from "../limits.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { dayOf, readDate } from "../dates.ts";
 import { content, id, label, paths, unit } from "../fields.ts";
 import { changeableMemory, requireWrite } from "../guards.ts";

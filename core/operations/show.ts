@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { EdgeKind } from "../edge.ts";
 import { id } from "../fields.ts";
 import { visibleMemory } from "../guards.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { dayOf } from "../dates.ts";
 import { MemoryError } from "../errors.ts";
 import { content, id, unit } from "../fields.ts";

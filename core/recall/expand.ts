@@ -9,6 +9,8 @@ const SEED_SPREAD = 2;
 const MOST_PULL = 0.85;
 /** Each further link lifts by this much less, so that a hub's neighbours do not push the direct matches out. */
 const NEXT_LINK = 0.6;
+/** Weaker paths than the best so many would lift by next to nothing, and scoring what they reach takes time. */
+const MOST_PATHS = 10;
 
 /** Lifts what the best hits link to towards them, which brings in answers that the query does not resemble. */
 export async function expand(head: Head, graph: Graph): Promise<void> {
@@ -18,7 +20,8 @@ export async function expand(head: Head, graph: Graph): Promise<void> {
     best.map(({ memory, score }) => [memory.id, Math.exp((score - best[0].score) / SEED_SPREAD)]),
   );
   const paths = await walk(graph, weights, (id) => head.haystack.visibleSlot(id) !== undefined);
-  const lifts = paths.flatMap(({ id, seed, pull }) => {
+  const strongest = paths.sort((a, b) => b.pull - a.pull || a.id - b.id).slice(0, MOST_PATHS);
+  const lifts = strongest.flatMap(({ id, seed, pull }) => {
     const [source, candidate] = [seeds.get(seed), head.admit(id)];
     if (!source || !candidate || candidate.score >= source.score) return [];
     const points = (source.score - candidate.score) * Math.min(MOST_PULL, pull);

@@ -5,6 +5,8 @@ import { readWording } from "./wording.ts";
 
 /** How many candidates beyond `k` have their text read. */
 const SPARE = 30;
+/** And how many notes, where chat would crowd them out. */
+const SPARE_NOTES = 15;
 
 /** The candidates that are scored in full. */
 export class Head {
@@ -18,9 +20,9 @@ export class Head {
     this.haystack = haystack;
     this.#speakers = namedSpeakers(haystack, slots);
     const pool = slots.map((slot) => candidateAt(haystack, slot, this.#speakers)).sort(byScore);
-    const size = SPARE + haystack.request.k;
-    const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, size);
-    const best = [...new Set([...pool.slice(0, size), ...notes])];
+    const { k } = haystack.request;
+    const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, SPARE_NOTES + k);
+    const best = [...new Set([...pool.slice(0, SPARE + k), ...notes])];
     readWording(haystack, best);
     this.#byId = new Map(best.map((candidate) => [candidate.memory.id, candidate]));
   }

@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { giveWay } from "../queue.ts";
+import { anticipate } from "./anticipate.ts";
 import { rankClassic } from "./classic.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
@@ -21,6 +22,8 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
 
   // The embedder works on another thread. One turn of the event loop gets the query there, and this one goes on.
   const early = giveWay().then(() => surveyOf(index, request));
+  // Whatever fails in it fails again, and is reported, in the step that needs it.
+  void early.then((survey) => anticipate(index, graph, survey)).catch(() => {});
   const dated = without.includes("date") ? undefined : periodOf(query, now, timeZone);
   const [[vector], period, survey] = await Promise.all([embedding, dated, early]);
   const current = survey.layout === index.layout ? survey : surveyOf(index, request);

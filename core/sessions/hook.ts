@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isoTime } from "../dates.ts";
 import { label } from "../fields.ts";
 import type { Memory } from "../memory.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { query } from "../fields.ts";
 import { operation } from "../operation.ts";
 import { recallInput } from "../operations/recall.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../../core/errors.ts";
 import type { ResultOf } from "../../core/operation.ts";
 import { operations as local } from "../../core/operations.ts";

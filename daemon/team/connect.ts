@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKeeper } from "../../core/access.ts";
 import { accountName } from "../../core/accounts/names.ts";
 import type { Identity, Membership } from "../../core/accounts/users.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../../core/errors.ts";
 import { id } from "../../core/fields.ts";
 import type { MemoryView } from "../../core/view.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isoTime } from "../../core/dates.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
 import { id } from "../../core/fields.ts";

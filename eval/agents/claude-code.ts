@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { commandLine } from "../../platform/shell.ts";
 import { failureOf, runProcess } from "../run-process.ts";
 import { type Agent, preambleOf, type Window } from "./agent.ts";

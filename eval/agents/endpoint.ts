@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { type Agent, preambleOf } from "./agent.ts";
 import { type Declared, Toolbox } from "./toolbox.ts";

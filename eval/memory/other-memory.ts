@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../../core/errors.ts";
 import { validate } from "../../core/validation.ts";
 import { readDocument } from "../read-document.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { MemoryError } from "../../core/errors.ts";
 import { readDocument } from "../read-document.ts";
 import type { Paired } from "../statistics.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { comparable, digest } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
 import { label, query } from "../../core/fields.ts";
