@@ -12,6 +12,7 @@ if (args.length === 1 && (first === "--version" || first === "-V")) {
   await (await import("./daemon/owner.ts")).runOwner(args[1]);
 } else if (args.length === 0 ? !process.getBuiltinModule("node:tty").isatty(0) : args.join() === "mcp") {
   // One of these stays in memory for every open window, so it does without the command line's parser.
+  (await import("./platform/no-jit.ts")).restartWithoutJit();
   const [{ serveOnStdio }, { readSettings }] = await Promise.all([
     import("./mcp/stdio.ts"),
     import("./daemon/settings.ts"),

@@ -1,6 +1,7 @@
 import { existsSync, watch } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { describeError, MemoryError } from "../core/errors.ts";
+import { openModels } from "../models/models.ts";
 import { replaceFile } from "../platform/disk.ts";
 import { clearEndpoint, endpointOf } from "../platform/endpoint.ts";
 import { refuseOtherStore } from "./handshake.ts";
@@ -49,9 +50,7 @@ class Owner {
     this.#unlock = unlock;
     this.#notices = new Notices(settings.home);
     this.#endpoint = endpointOf(settings.home);
-    this.#service = import("./service.ts").then(({ Service }) =>
-      Service.open(settings, { notices: this.#notices, onBreakdown: () => this.#quit() }),
-    );
+    this.#service = this.#open();
     this.#service.then(
       (service) => {
         this.#usable = service.modelMatches;
@@ -87,6 +86,15 @@ class Owner {
     process.on("unhandledRejection", (error) => this.#notices.fault("finish some background work", error));
     this.#leaveWithHome();
     this.#rest();
+  }
+
+  /** The embedder loads on its own thread while this one loads the engine's code and opens the database. */
+  async #open(): Promise<Service> {
+    const { home, backend, model_dir: modelDir } = this.#settings;
+    const notices = this.#notices;
+    const models = await openModels({ home, backend, modelDir, onNotice: (notice) => notices.add(notice) });
+    const { Service } = await import("./service.ts");
+    return Service.open(this.#settings, { notices, models, onBreakdown: () => this.#quit() });
   }
 
   /** A home that was deleted has nothing left to own. */

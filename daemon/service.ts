@@ -3,7 +3,7 @@ import { KEEPER } from "../core/caller.ts";
 import { Engine } from "../core/engine.ts";
 import { MemoryError } from "../core/errors.ts";
 import type { Stamp } from "../core/store.ts";
-import { type Models, openModels } from "../models/models.ts";
+import type { Models } from "../models/models.ts";
 import type { Database } from "../storage/database.ts";
 import { FileIndexCache } from "../storage/file-index-cache.ts";
 import { restoreNewest } from "../storage/snapshots/restore.ts";
@@ -27,8 +27,8 @@ export interface ServiceOptions {
   notices: Notices;
   /** The database has stopped for good. Close the service; the next one recovers. */
   onBreakdown(): void;
-  /** Used instead of the settings' own. */
-  models?: Models;
+  /** They may still be loading. The service closes them. */
+  models: Models;
 }
 
 interface Opened {
@@ -91,12 +91,8 @@ export class Service {
     this.snapshots = database.embedded ? new Snapshots(files.snapshots, this.engine, epoch) : undefined;
   }
 
-  /** The embedder loads on its own thread while the database opens on this one. */
-  static async open(settings: Settings, { notices, onBreakdown, ...given }: ServiceOptions): Promise<Service> {
-    const { home, backend, model_dir: modelDir } = settings;
+  static async open(settings: Settings, { notices, onBreakdown, models }: ServiceOptions): Promise<Service> {
     let service: Service | undefined;
-    const models =
-      given.models ?? (await openModels({ home, backend, modelDir, onNotice: (notice) => notices.add(notice) }));
     const database = await openDatabase(settings, (error) => {
       notices.log(`The database stopped: ${error}`);
       if (service) service.#broken = true;

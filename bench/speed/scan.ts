@@ -64,8 +64,7 @@ function plainScanner(matrix: Float32Array, rows: number): (query: Float32Array,
     const top: number[] = [];
     for (let row = 0; row < rows; row++) {
       if (!mask[row]) continue;
-      let dot = 0;
-      for (let i = 0; i < width; i++) dot += matrix[row * width + i] * query[i];
+      const dot = dotAt(matrix, row * width, query);
       cosines[row] = dot;
       strengths[row] = Math.min(1, peaks[row] * Math.exp((-rates[row] * (NOW - accessed[row])) / DAY));
       if (top.length === K && dot <= cosines[top[K - 1]]) continue;
@@ -74,4 +73,11 @@ function plainScanner(matrix: Float32Array, rows: number): (query: Float32Array,
     }
     return top;
   };
+}
+
+/** A function of its own: written inline, the engine compiles the loop badly, and the baseline is eight times slower. */
+function dotAt(matrix: Float32Array, start: number, query: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < query.length; i++) sum += matrix[start + i] * query[i];
+  return sum;
 }

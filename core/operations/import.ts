@@ -12,7 +12,7 @@ import { embedArrivals, importLinks, importMemory, outcomeOf, purgedTest } from 
 import { validate } from "../validation.ts";
 
 /** How long one commit of an import may think, in milliseconds, before other clients get a turn. */
-const SLICE = 40;
+const SLICE = 20;
 
 export interface Imported {
   imported: number;

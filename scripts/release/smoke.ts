@@ -17,7 +17,8 @@ export interface SmokeOptions {
 /** Returns the inference back end that served. */
 export async function smoke(command: readonly string[], { emulated = false }: SmokeOptions = {}): Promise<string> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "memory-smoke-")));
-  const env = isolatedEnvironment(home);
+  // Without it the MCP server would start itself over, outside the emulator.
+  const env = { ...isolatedEnvironment(home), ...(emulated && { BUN_JSC_useJIT: "1" }) };
   const memory = (...args: string[]): Promise<{ memories: { content: string }[]; backend: string; pid: number }> =>
     Bun.$`${command} ${args} --json`.env(env).json();
 

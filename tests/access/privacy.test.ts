@@ -4,6 +4,7 @@ import { prepareHome } from "../../daemon/home.ts";
 import { Notices } from "../../daemon/notices.ts";
 import { Service } from "../../daemon/service.ts";
 import { readSettings } from "../../daemon/settings.ts";
+import { openModels } from "../../models/models.ts";
 import { Home } from "../support/home.ts";
 
 const home = new Home();
@@ -11,7 +12,8 @@ let service: Service;
 
 beforeAll(async () => {
   const settings = await readSettings({}, { MEMORY_HOME: prepareHome(home.path) });
-  service = await Service.open(settings, { notices: new Notices(home.path), onBreakdown() {} });
+  const models = await openModels(settings);
+  service = await Service.open(settings, { notices: new Notices(home.path), models, onBreakdown() {} });
 });
 afterAll(async () => {
   await service.close();
