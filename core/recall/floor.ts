@@ -24,12 +24,12 @@ const EVIDENCE = {
 };
 const FULL_REQUEST_TERMS = 7;
 /** Outside these sizes, chance matches get no better or worse. */
-const SIZES = { least: 10, most: 2000 };
+const SIZES = { least: 10, asked: 2000, automatic: 700 };
 
 /** How many of the best candidates are looked at to tell whether a query is on topic. */
 const JUDGED = 8;
 /** The evidence that the best memory needs for a query to be on topic. */
-const BAR = { asked: -0.4, automatic: 0.528 };
+const BAR = { asked: -0.4, automatic: 1.07 };
 /** A memory that nobody asked for needs nearly that much itself. */
 const AUTOMATIC_SLACK = 3.6;
 /** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */
@@ -81,6 +81,7 @@ export class Floor {
         ? Math.log((1 + FULL_REQUEST_TERMS) / (1 + terms.length))
         : 0;
     const { all, names } = this.#sharedWords(candidate);
+    const largest = this.#haystack.request.automatic ? SIZES.automatic : SIZES.asked;
     return (
       EVIDENCE.base +
       EVIDENCE.cosine * this.#haystack.similarity(candidate.slot) +
@@ -88,7 +89,7 @@ export class Floor {
       EVIDENCE.moreWords * Math.max(0, all - 1) +
       EVIDENCE.name * names +
       EVIDENCE.brevity * Math.max(0, brevity) +
-      EVIDENCE.size * Math.log(Math.min(SIZES.most, Math.max(SIZES.least, memories)))
+      EVIDENCE.size * Math.log(Math.min(largest, Math.max(SIZES.least, memories)))
     );
   }
 

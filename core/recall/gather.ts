@@ -66,7 +66,7 @@ export function candidateAt(haystack: Haystack, slot: number, speakers: readonly
     strength: haystack.vectors.strengths[slot],
   });
   const size = Math.log(Math.max(1, Math.min(4, passages)));
-  if (memory.kind === "episode") candidate.add({ rambling: size, ...contextOf(haystack, slot) });
+  if (memory.kind === "episode") candidate.add({ spokenCosine: cosine, rambling: size, ...contextOf(haystack, slot) });
   else candidate.add({ kept: Number(isStatement(memory)), standout, ownCoverage: coverage, substance: size });
   return candidate;
 }

@@ -2,11 +2,13 @@ import type { Signal } from "./hit.ts";
 
 /**
  * A score is the weighted sum of these, and reads as log-odds. Cosines are z-scores over the visible memories. Words are
- * the IDF of the query's terms that match, in units of a rare term or two. docs/ranking.md tells how they were fitted.
+ * the IDF of the query's terms that match, in units of a rare term or two. docs/ranking.md tells how they were chosen.
  */
 export const FEATURES = {
   /** Finds what is said in other words. */
   cosine: { signal: "meaning", weight: 0.58 },
+  /** Chat has fewer telling words than a note, so its meaning counts for more. */
+  spokenCosine: { signal: "meaning", weight: 0.17 },
   /** A note that stands well out of the haystack is the answer more often than its z-score alone tells. */
   standout: { signal: "meaning", weight: 0.8 },
   /** Makes up for the words that a memory in another script cannot match. */
