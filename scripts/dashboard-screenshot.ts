@@ -71,7 +71,7 @@ await using home = new Home({ MEMORY_USER: "dana" });
 await home.import(SAMPLES.map(recordOf), ["--trust"]);
 await using dashboard = await startDashboard(home);
 await using browser = await launchBrowser(home);
-const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.25 });
 await page.goto(dashboard.url);
 await page.getByRole("searchbox").fill(QUERY);
 await page.getByText("ranked as an agent").waitFor();
