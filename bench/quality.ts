@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { MemoryError } from "../core/errors.ts";
+import { openCachedModels } from "./cached-models.ts";
+import { BinaryStore } from "./quality/binary-store.ts";
 import { EngineStore } from "./quality/engine-store.ts";
 import type { Haystack, Options } from "./quality/haystack.ts";
 import { plainBm25 } from "./quality/plain-bm25.ts";
@@ -13,7 +15,7 @@ import { BASELINE, OURS, outcomesOf, type Tally } from "./quality/tally.ts";
 /** Each suite's last outcomes, so that one plot can show suites that were run apart. */
 const SAVED = join(import.meta.dirname, "../.cache/bench/quality");
 
-/** quality [SUITE]... [--data FOLDER] [--ablation] [--plot FILE] */
+/** quality [SUITE]... [--data FOLDER] [--ablation | --binary] [--plot FILE] */
 export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
@@ -21,25 +23,33 @@ export async function run(args: string[]): Promise<void> {
     options: {
       data: { type: "string", default: "data" },
       ablation: { type: "boolean", default: false },
+      binary: { type: "boolean", default: false },
       plot: { type: "string" },
     },
   });
   const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
   if (unknown)
     throw new MemoryError("invalid", `There is no suite "${unknown}". Choose from ${Object.keys(SUITES).join(", ")}.`);
+  if (values.ablation && values.binary)
+    throw new MemoryError("invalid", "The executable has no flags for an ablation. Give --ablation or --binary.");
 
   mkdirSync(SAVED, { recursive: true });
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
     const { haystacks, protocols } = SUITES[name];
-    const tallies = await measure(haystacks(values.data), protocols, values.ablation);
+    await using store = values.binary ? new BinaryStore(await openCachedModels()) : await EngineStore.open();
+    const tallies = await measure(store, haystacks(values.data), protocols, values.ablation);
     writeFileSync(join(SAVED, `${name}.json`), JSON.stringify(tallies));
     for (const [at, protocol] of protocols.entries()) console.log(reportOf(protocol, tallies[at]));
   }
   if (values.plot) writeFileSync(values.plot, plotOf(savedResults()));
 }
 
-async function measure(haystacks: Haystack[], protocols: readonly Protocol[], ablation: boolean): Promise<Tally[]> {
-  await using store = await EngineStore.open();
+async function measure(
+  store: EngineStore | BinaryStore,
+  haystacks: Haystack[],
+  protocols: readonly Protocol[],
+  ablation: boolean,
+): Promise<Tally[]> {
   const tallies: Tally[] = protocols.map(() => ({}));
   for (const [done, { records, questions }] of haystacks.entries()) {
     if (process.stderr.isTTY) process.stderr.write(`Store ${done + 1} of ${haystacks.length}\r`);

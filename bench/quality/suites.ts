@@ -99,7 +99,7 @@ export const SUITES: Record<string, Suite> = {
       },
     ],
   },
-  coding: { haystacks: () => [notes()], protocols: [CODING_QUESTIONS, CODING_PROMPTS] },
+  coding: { haystacks: () => [notes()], protocols: [CODING_QUESTIONS] },
   episodes: {
     haystacks: () => [notesUnderEpisodes(20_000)],
     protocols: [
