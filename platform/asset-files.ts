@@ -15,6 +15,7 @@ export const ASSET_FILES = {
   "vector.tar.gz": packaged("@electric-sql/pglite-pgvector", "vector.tar.gz"),
   "pgdata.tar.gz": prepared("pgdata.tar.gz"),
   "kernel.wasm": prepared("kernel.wasm"),
+  "kernel-scalar.wasm": prepared("kernel-scalar.wasm"),
   "onnxruntime.wasm": packaged("onnxruntime-web", "ort-wasm-simd-threaded.wasm"),
   "onnxruntime.mjs": packaged("onnxruntime-web", "ort-wasm-simd-threaded.mjs"),
   "embedder/cpu.onnx": prepared("embedder/cpu.onnx"),

@@ -29,14 +29,16 @@ async function emptyDatabase(): Promise<Outputs> {
 
 async function compileKernel(): Promise<Outputs> {
   const { main: asc } = await import("assemblyscript/asc");
-  const flags = "-O3 --enable simd --importMemory --runtime stub --noAssert".split(" ");
+  const flags = "-O3 --importMemory --runtime stub --noAssert".split(" ");
   const outputs: Outputs = {};
-  const { error, stderr } = await asc(["wasm/assembly/kernel.ts", "--baseDir", ROOT, "-o", "kernel.wasm", ...flags], {
-    writeFile(name, contents) {
-      outputs[name] = contents;
-    },
-  });
-  if (error) throw new Error(`Cannot compile the kernel: ${error.message}\n${stderr}`);
+  const writeFile = (name: string, contents: string | Uint8Array): void => {
+    outputs[name] = contents;
+  };
+  for (const [file, simd] of Object.entries({ "kernel.wasm": "--enable", "kernel-scalar.wasm": "--disable" })) {
+    const args = ["wasm/assembly/kernel.ts", "--baseDir", ROOT, "-o", file, simd, "simd", ...flags];
+    const { error, stderr } = await asc(args, { writeFile });
+    if (error) throw new Error(`Cannot compile the kernel: ${error.message}\n${stderr}`);
+  }
   return outputs;
 }
 

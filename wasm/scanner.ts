@@ -25,9 +25,15 @@ interface Kernel {
 
 let compiled: WebAssembly.Module | undefined;
 
-export function createScanner(width: number): Scanner {
-  compiled ??= new WebAssembly.Module(readAsset("kernel.wasm") as Uint8Array<ArrayBuffer>);
-  return new KernelScanner(compiled, width);
+/** Bun runs WASM SIMD only on x86 CPUs with AVX. The scalar build gives the same results, more slowly. */
+function compileKernel(): WebAssembly.Module {
+  const simd = readAsset("kernel.wasm");
+  return new WebAssembly.Module(WebAssembly.validate(simd) ? simd : readAsset("kernel-scalar.wasm"));
+}
+
+export function createScanner(width: number, kernel?: WebAssembly.Module): Scanner {
+  compiled ??= compileKernel();
+  return new KernelScanner(kernel ?? compiled, width);
 }
 
 /** Rows lie at the start of the kernel's memory and a scan's inputs and outputs after them, so growing moves nothing. */

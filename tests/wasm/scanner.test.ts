@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { dot } from "../../core/search/vector-index.ts";
 import { DAY } from "../../core/strength.ts";
+import { readAsset } from "../../platform/assets.ts";
 import { createScanner } from "../../wasm/scanner.ts";
 import { randomVectors } from "../search/memories.ts";
 
@@ -14,46 +15,50 @@ const row = fc.record({
   accessedAt: fc.integer({ min: -30, max: 20_000 }).map((days) => NOW - (days * DAY) / 7),
 });
 
-test("a scan agrees with plain TypeScript for any width, mask and k", () => {
-  const cases = [
-    fc.constantFrom(3, 32, 100, 384, 768),
-    fc.array(row, { maxLength: 60, size: "max" }),
-    fc.nat(70),
-    fc.nat(),
-  ];
-  const property = fc.property(...cases, (width, rows, k, seed) => {
-    const [query, ...vectors] = randomVectors(rows.length + 1, width, seed);
-    const scanner = createScanner(width);
-    rows.forEach((decay, at) => {
-      scanner.write(at, vectors[at]);
-      scanner.setDecay(at, decay);
-    });
-    const scan = scanner.scan(
-      query,
-      Uint8Array.from(rows, ({ visible }) => visible),
-      NOW,
-      k,
-    );
+test.each(["kernel.wasm", "kernel-scalar.wasm"])(
+  "a scan by %s agrees with plain TypeScript for any width, mask and k",
+  (name) => {
+    const kernel = new WebAssembly.Module(readAsset(name));
+    const cases = [
+      fc.constantFrom(3, 32, 100, 384, 768),
+      fc.array(row, { maxLength: 60, size: "max" }),
+      fc.nat(70),
+      fc.nat(),
+    ];
+    const property = fc.property(...cases, (width, rows, k, seed) => {
+      const [query, ...vectors] = randomVectors(rows.length + 1, width, seed);
+      const scanner = createScanner(width, kernel);
+      rows.forEach((decay, at) => {
+        scanner.write(at, vectors[at]);
+        scanner.setDecay(at, decay);
+      });
+      const scan = scanner.scan(
+        query,
+        Uint8Array.from(rows, ({ visible }) => visible),
+        NOW,
+        k,
+      );
 
-    rows.forEach(({ visible, peak, rate, accessedAt }, at) => {
-      const strength = Math.min(1, peak * Math.exp((-rate * Math.max(0, NOW - accessedAt)) / DAY));
-      expect(Math.abs(scan.cosines[at] - (visible ? dot(query, vectors[at]) : 0))).toBeLessThan(0.01);
-      expect(scan.strengths[at]).toBeCloseTo(visible ? strength : 0, 4);
+      rows.forEach(({ visible, peak, rate, accessedAt }, at) => {
+        const strength = Math.min(1, peak * Math.exp((-rate * Math.max(0, NOW - accessedAt)) / DAY));
+        expect(Math.abs(scan.cosines[at] - (visible ? dot(query, vectors[at]) : 0))).toBeLessThan(0.01);
+        expect(scan.strengths[at]).toBeCloseTo(visible ? strength : 0, 4);
+      });
+      const shown = [...rows.keys()].filter((at) => rows[at].visible);
+      expect(scan.count).toBe(shown.length);
+      expect(scan.sum).toBeCloseTo(
+        shown.reduce((sum, at) => sum + scan.cosines[at], 0),
+        6,
+      );
+      expect(scan.squares).toBeCloseTo(
+        shown.reduce((sum, at) => sum + scan.cosines[at] ** 2, 0),
+        6,
+      );
+      expect([...scan.top]).toEqual(shown.sort((a, b) => scan.cosines[b] - scan.cosines[a]).slice(0, k));
     });
-    const shown = [...rows.keys()].filter((at) => rows[at].visible);
-    expect(scan.count).toBe(shown.length);
-    expect(scan.sum).toBeCloseTo(
-      shown.reduce((sum, at) => sum + scan.cosines[at], 0),
-      6,
-    );
-    expect(scan.squares).toBeCloseTo(
-      shown.reduce((sum, at) => sum + scan.cosines[at] ** 2, 0),
-      6,
-    );
-    expect([...scan.top]).toEqual(shown.sort((a, b) => scan.cosines[b] - scan.cosines[a]).slice(0, k));
-  });
-  fc.assert(property, { seed: 4, numRuns: 150 });
-});
+    fc.assert(property, { seed: 4, numRuns: 150 });
+  },
+);
 
 test("the largest possible dot product of a wide vector does not overflow", () => {
   const scanner = createScanner(4096);

@@ -12,8 +12,16 @@ export function heapBase(): usize {
   return __heap_base;
 }
 
-/** The query is int16, so that only the stored side loses precision. Two sums keep the multiplier busy. */
+/** The query is int16, so that only the stored side loses precision. The branch is taken when compiling. */
 function dot(row: usize, query: usize, width: usize): i32 {
+  if (ASC_FEATURE_SIMD) return wideDot(row, query, width);
+  let sum = 0;
+  for (let at: usize = 0; at < width; at++) sum += <i32>load<i8>(row + at) * <i32>load<i16>(query + (at << 1));
+  return sum;
+}
+
+/** Two sums keep the multiplier busy. */
+function wideDot(row: usize, query: usize, width: usize): i32 {
   let even = i32x4.splat(0);
   let odd = i32x4.splat(0);
   for (const end = row + width; row < end; row += 32, query += 64) {
