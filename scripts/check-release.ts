@@ -33,7 +33,11 @@ const CHECKS: Record<string, Check> = {
       return smoke([...qemu, join(RELEASE, "memory-linux-arm64")], { emulated: true });
     },
   },
-  windows: { needs: "wine", run: () => smoke(["wine", join(RELEASE, "memory-windows-x64.exe")]) },
+  windows: {
+    // Wine 8 lacks system calls that Bun makes. Wine 10 has them.
+    needs: "wine",
+    run: (scratch) => smoke(["env", `WINEPREFIX=${scratch}`, "wine", join(RELEASE, "memory-windows-x64.exe")]),
+  },
   tarball: {
     needs: "npm",
     async run(scratch) {

@@ -8,7 +8,7 @@ import { syncFolder } from "../../platform/disk.ts";
 interface Internals {
   pg_extensions: Record<string, Promise<Blob>>;
   NODEFS: {
-    stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+    stream_ops: { fsync?(stream: { nfd?: number; node: { isFolder: boolean } }): number };
     tryFSOperation(operation: () => number): number;
     realPath(node: unknown): string;
   };
@@ -61,11 +61,11 @@ function addVector(module: Internals): void {
   module.pg_extensions.vector = Promise.resolve(new Blob([gunzipSync(readAsset("vector.tar.gz"))]));
 }
 
-/** PGlite's file layer has no fsync of its own. */
+/** PGlite's file layer has no fsync of its own. Windows refuses to sync a folder's descriptor, and PostgreSQL would panic. */
 function addFsync({ NODEFS }: Internals): void {
   NODEFS.stream_ops.fsync = (stream) =>
     NODEFS.tryFSOperation(() => {
-      if (stream.nfd === undefined) syncFolder(NODEFS.realPath(stream.node));
+      if (stream.node.isFolder || stream.nfd === undefined) syncFolder(NODEFS.realPath(stream.node));
       else fsyncSync(stream.nfd);
       return 0;
     });
