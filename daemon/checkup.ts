@@ -26,7 +26,7 @@ const CHECKS: { check: string; fix: string; run(service: Service): Promise<strin
       const [{ memories }] = await database.sql.query<{ memories: number }>(
         "select count(*)::int as memories from memories",
       );
-      return `${database.description}, format ${await formatOf(database.sql)}: ${memories} memories in ${(await store.spaces()).length} spaces`;
+      return `${database.description}, format ${await formatOf(database.sql)}: memories ${memories}, spaces ${(await store.spaces()).length}`;
     },
   },
   {
@@ -53,7 +53,7 @@ const CHECKS: { check: string; fix: string; run(service: Service): Promise<strin
           return stored;
         });
       }
-      return `${indexed} memories are searchable`;
+      return `every memory is searchable (${indexed})`;
     },
   },
   {

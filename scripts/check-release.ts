@@ -33,11 +33,7 @@ const CHECKS: Record<string, Check> = {
       return smoke([...qemu, join(RELEASE, "memory-linux-arm64")], { emulated: true });
     },
   },
-  windows: {
-    // Wine 8 lacks system calls that Bun makes. Wine 10 has them.
-    needs: "wine",
-    run: (scratch) => smoke(["env", `WINEPREFIX=${scratch}`, "wine", join(RELEASE, "memory-windows-x64.exe")]),
-  },
+  windows: { needs: "wine", run: underWine },
   tarball: {
     needs: "npm",
     async run(scratch) {
@@ -56,6 +52,24 @@ function armRoot(folder: string): string {
   const cores = Array.from({ length: availableParallelism() }, (_, index) => `processor\t: ${index}\n${core}`);
   writeFileSync(join(folder, "proc/cpuinfo"), cores.join("\n"));
   return folder;
+}
+
+/** Needs Wine 10: version 8 lacks system calls that Bun makes. */
+async function underWine(prefix: string): Promise<string> {
+  const inPrefix = ["env", `WINEPREFIX=${prefix}`];
+  const quietly = (...command: string[]): unknown =>
+    Bun.spawnSync([...inPrefix, ...command], { stdio: ["ignore", "ignore", "ignore"] });
+  // Started by our first command instead, Wine's services would keep its output open.
+  quietly("wineserver", "--persistent");
+  quietly("wine", "wineboot");
+  try {
+    // Wine reads pipes but not Bun's sockets, and leaves its stderr open in every process that it starts.
+    const piped = ["sh", "-c", 'cat | wine "$@" 2>/dev/null | cat', "sh"];
+    return await smoke([...inPrefix, ...piped, join(RELEASE, "memory-windows-x64.exe")]);
+  } finally {
+    quietly("wineserver", "--kill");
+    quietly("wineserver", "--wait");
+  }
 }
 
 async function installAndSmoke(spec: string, prefix: string): Promise<string> {
