@@ -1,11 +1,14 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { digest } from "../../core/digest.ts";
 import { isWorthKeeping } from "../../core/sessions/message.ts";
+import { releaseMemory } from "../../platform/process.ts";
 import { messageOn, type TranscriptMessage } from "./transcript-line.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** A longer line holds images or a tool's output, and is passed over unread. */
 const LINE_BYTES = 16 << 20;
+/** Nearly all that is read is garbage at once, and the collector by itself lets that grow to the size of the heap. */
+const COLLECT_BYTES = 16 << 20;
 const FINGERPRINT_BYTES = 4096;
 const NEWLINE = 10;
 
@@ -34,6 +37,7 @@ async function* linesFrom(file: FileHandle, from: number): AsyncGenerator<{ text
       yield { text, next };
     }
     position += bytesRead;
+    if (position % COLLECT_BYTES < bytesRead) releaseMemory();
     if (position - next > LINE_BYTES) parts = [];
     else parts.push(Buffer.from(bytes.subarray(start)));
   }
