@@ -93,6 +93,13 @@ export class Floor {
     );
   }
 
+  /** Whether a candidate holds an identifier from the query, such as "INC-4107", that another lacks. */
+  holdsIdentifierBeyond({ slot }: Candidate, other: Candidate): boolean {
+    const { terms, held } = this.#haystack.keywords;
+    const beyond = held[slot] & ~held[other.slot];
+    return terms.some(({ text }, at) => (beyond >> at) & 1 && this.#names.get(text) === "name" && /\p{N}/u.test(text));
+  }
+
   /** Somebody who searches for a word, or for a day, wants what has it, however far its meaning is. */
   #isSought(candidate: Candidate): boolean {
     return this.evidence(candidate) >= this.#bar || this.#holdsEveryTerm(candidate) || this.#isOnlyDated(candidate);

@@ -55,6 +55,8 @@ export function putNotesFirst(head: Head, floor: Floor): void {
 }
 
 function outweighs(episode: Candidate, note: Candidate, { haystack }: Head, floor: Floor): boolean {
+  // A note on ticket 12 says nothing of ticket 13, however alike they read.
+  if (floor.holdsIdentifierBeyond(episode, note)) return true;
   const { vectors } = haystack.index;
   return (
     floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&

@@ -191,6 +191,14 @@ describe("captured chat", async () => {
   });
 });
 
+test("a message with the identifier that is asked for leads like notes on other identifiers", async () => {
+  const notes = Array.from({ length: 8 }, (_, at) => `Incident INC-${4100 + at} was traced to billing`);
+  const message = { content: "Incident INC-4250 was traced to billing", kind: "episode" };
+  const store = await haystacks.of([...notes, message]);
+  expect((await store.texts("what was incident INC-4250 traced to?"))[0]).toBe(message.content);
+  expect((await store.texts("what was incident INC-4103 traced to?"))[0]).toBe(notes[3]);
+});
+
 test("a note on the current file leads its twin", async () => {
   const store = await haystacks.of([
     { content: "Retries are capped at 3", context_paths: ["src/billing"] },
