@@ -106,7 +106,7 @@ export class Housekeeping {
     const { engine, store, settings, storeSettings } = this.#service;
     await this.#attempt("run the daily sweep", async () => {
       // Replicas share the schedule, and one of them is enough.
-      if (!(await storeSettings.advance("swept_at", now, DAY / 24))) return;
+      if (!(await storeSettings.advance("sweep_begun_at", now, DAY / 24))) return;
       // From the file alone: one window's environment must not make the owner delete for all.
       const { forgetting } = await readSettings({}, { MEMORY_HOME: settings.home });
       const caller = { ...KEEPER, now, time_zone: localTimeZone() };
@@ -115,7 +115,7 @@ export class Housekeeping {
         await sweep(context, forgetting, false);
         await sweepSessions(context, settings.home);
       }
-      await this.#tidy();
+      await this.swept(now);
     });
   }
 

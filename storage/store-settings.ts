@@ -6,6 +6,8 @@ export type StoreSetting =
   | "epoch"
   /** The model of the vectors, as JSON. */
   | "stamp"
+  /** Claims a sweep among replicas. Only one that ended is noted as `swept_at`, so one that was cut short is caught up. */
+  | "sweep_begun_at"
   | "swept_at"
   /** Set from before a purge until its bytes are gone, so that a crash in between is finished at the next start. */
   | "erasing";
@@ -29,11 +31,11 @@ export class StoreSettings {
     return (await this.get(key)) ?? initial;
   }
 
-  /** Moves a time on to `now` if it is at least `age` old. Of those who try together, one is told that it did. */
+  /** Moves a time on to `now` if it is unset or at least `age` old. Of those who try together, one is told that it did. */
   async advance(key: StoreSetting, now: number, age: number): Promise<boolean> {
-    const update =
-      "update settings set value = $2 where key = $1 and (case when key = $1 then value::float8 end) <= $3 returning key";
-    return (await this.#sql.query(update, [key, String(now), now - age])).length > 0;
+    const upsert = `insert into settings values ($1, $2)
+      on conflict (key) do update set value = $2 where settings.value::float8 <= $3 returning key`;
+    return (await this.#sql.query(upsert, [key, String(now), now - age])).length > 0;
   }
 
   async set(key: StoreSetting, value: string | null): Promise<void> {
