@@ -1,7 +1,7 @@
 import { existsSync, watch } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { describeError, MemoryError } from "../core/errors.ts";
-import { openModels } from "../models/models.ts";
+import { type Models, openModels } from "../models/models.ts";
 import { replaceFile } from "../platform/disk.ts";
 import { clearEndpoint, endpointOf } from "../platform/endpoint.ts";
 import { refuseOtherStore } from "./handshake.ts";
@@ -37,7 +37,9 @@ class Owner {
   readonly #notices: Notices;
   readonly #endpoint: string;
   readonly #server: Server = createServer((socket) => this.#accept(socket));
+  readonly #models: Promise<Models>;
   readonly #service: Promise<Service>;
+  #isFirstRequest = true;
   readonly #working = new Map<Promise<void>, Socket>();
   #idle: ReturnType<typeof setTimeout> | undefined;
   #heartbeat: ReturnType<typeof setInterval> | undefined;
@@ -50,6 +52,8 @@ class Owner {
     this.#unlock = unlock;
     this.#notices = new Notices(settings.home);
     this.#endpoint = endpointOf(settings.home);
+    const { home, backend, model_dir: modelDir } = settings;
+    this.#models = openModels({ home, backend, modelDir, onNotice: (notice) => this.#notices.add(notice) });
     this.#service = this.#open();
     this.#service.then(
       (service) => {
@@ -90,11 +94,17 @@ class Owner {
 
   /** The embedder loads on its own thread while this one loads the engine's code and opens the database. */
   async #open(): Promise<Service> {
-    const { home, backend, model_dir: modelDir } = this.#settings;
-    const notices = this.#notices;
-    const models = await openModels({ home, backend, modelDir, onNotice: (notice) => notices.add(notice) });
+    const models = await this.#models;
     const { Service } = await import("./service.ts");
-    return Service.open(this.#settings, { notices, models, onBreakdown: () => this.#quit() });
+    return Service.open(this.#settings, { notices: this.#notices, models, onBreakdown: () => this.#quit() });
+  }
+
+  /** If a full recall started this owner, the reranker too loads while the database opens. The recall reports any failure. */
+  #anticipate({ operation, input }: Request): void {
+    if (this.#isFirstRequest && operation === "recall" && !(input as { fast?: unknown } | null)?.fast) {
+      this.#models.then(({ reranker }) => reranker.score("ready", ["ready"])).catch(() => {});
+    }
+    this.#isFirstRequest = false;
   }
 
   /** A home that was deleted has nothing left to own. */
@@ -146,6 +156,7 @@ class Owner {
       if (this.#usable) throw error;
       return { leaving: true };
     }
+    this.#anticipate(request);
     const service = await this.#service.catch((error: unknown) => {
       this.#quit();
       throw error;

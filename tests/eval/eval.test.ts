@@ -201,7 +201,9 @@ test("a dry run shows Claude Code's two arms and the number of calls, and leaves
   const { model_calls, commands } = await home.json(["eval", "window", "--dry-run", "--out", "dry"], { env });
   expect(model_calls).toBe(80);
   for (const [line] of [commands.control, commands.memory]) {
-    expect(line).toStartWith("ENABLE_TOOL_SEARCH=false CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 claude -p ");
+    expect(line).toStartWith(
+      "ENABLE_TOOL_SEARCH=false CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 claude -p ",
+    );
     expect(line).toMatch(
       /--output-format json --no-session-persistence --setting-sources project --settings \S+ --strict-mcp-config --mcp-config \S+ --tools ''/,
     );
