@@ -1,5 +1,5 @@
 import { mentionsOf } from "../graph/mentions.ts";
-import { IMAGINED } from "../search/bm25.ts";
+import { IMAGINED, type KeywordMatch } from "../search/bm25.ts";
 import { isEveryday } from "../search/terms.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Haystack } from "./haystack.ts";
@@ -95,9 +95,8 @@ export class Floor {
 
   /** Whether a candidate holds an identifier from the query, such as "INC-4107", that another lacks. */
   holdsIdentifierBeyond({ slot }: Candidate, other: Candidate): boolean {
-    const { terms, held } = this.#haystack.keywords;
-    const beyond = held[slot] & ~held[other.slot];
-    return terms.some(({ text }, at) => (beyond >> at) & 1 && this.#names.get(text) === "name" && /\p{N}/u.test(text));
+    const { held } = this.#haystack.keywords;
+    return this.#termsIn(held[slot] & ~held[other.slot]).some(({ text }) => this.#isName(text) && /\p{N}/u.test(text));
   }
 
   /** Somebody who searches for a word, or for a day, wants what has it, however far its meaning is. */
@@ -107,7 +106,7 @@ export class Floor {
 
   #holdsEveryTerm({ slot }: Candidate): boolean {
     const { terms, held } = this.#haystack.keywords;
-    return terms.length > 0 && terms.every((_, at) => (held[slot] >> at) & 1);
+    return terms.length > 0 && this.#termsIn(held[slot]).length === terms.length;
   }
 
   #isOnlyDated({ features }: Candidate): boolean {
@@ -115,12 +114,21 @@ export class Floor {
     return features.date === 1 && keywords.terms.every(({ text }) => isEveryday(text) || period?.terms.includes(text));
   }
 
+  /** The query's terms whose bits are set. */
+  #termsIn(bits: number): KeywordMatch["terms"] {
+    return this.#haystack.keywords.terms.filter((_, at) => (bits >> at) & 1);
+  }
+
+  #isName(term: string): boolean {
+    return this.#names.get(term) === "name";
+  }
+
   /** The IDF of the query's words in the memory, and of the rarest name among them, where 1 is a word held once. */
   #sharedWords({ slot }: Candidate): { all: number; names: number } {
-    const { terms, held, memories } = this.#haystack.keywords;
+    const { held, memories } = this.#haystack.keywords;
     const unit = Math.log(memories + IMAGINED);
-    const shared = terms.filter(({ text }, at) => (held[slot] >> at) & 1 && !isEveryday(text));
-    const names = shared.filter(({ text }) => this.#names.get(text) === "name");
+    const shared = this.#termsIn(held[slot]).filter(({ text }) => !isEveryday(text));
+    const names = shared.filter(({ text }) => this.#isName(text));
     const together = this.#haystack.coverage(slot) / (this.#haystack.weightOf(held[slot]) || 1);
     return {
       all: (together * shared.reduce((sum, { idf }) => sum + idf, 0)) / unit,
