@@ -7,3 +7,6 @@ export const LIMITS = {
   nameLength: 500,
   paths: 200,
 } as const;
+
+/** How many results a recall gives unless it is told. */
+export const DEFAULT_RESULTS = 5;

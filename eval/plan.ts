@@ -1,3 +1,4 @@
+import { DEFAULT_RESULTS } from "../core/limits.ts";
 import type { RecallInput } from "../core/operations/recall.ts";
 import { PROMPT_RECALL } from "../core/sessions/prompt-recall.ts";
 import type { Language } from "./sets/scenarios.ts";
@@ -34,6 +35,11 @@ export function agentName(agent: AgentChoice): string {
 }
 
 /** The recall through which our memories reach the model. */
-export function recallOf({ via, k = 5, budget, ranking }: Plan): Pick<RecallInput, "k"> & Partial<RecallInput> {
+export function recallOf({
+  via,
+  k = DEFAULT_RESULTS,
+  budget,
+  ranking,
+}: Plan): Pick<RecallInput, "k"> & Partial<RecallInput> {
   return via === "recall" || via === "tools" ? { k, budget, ranking } : PROMPT_RECALL;
 }

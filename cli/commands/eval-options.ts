@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { MemoryError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { DEFAULT_RESULTS, LIMITS } from "../../core/limits.ts";
 import { type AgentChoice, type Plan, type TestChoice, WAYS, type Way } from "../../eval/plan.ts";
 import { choice, wholeNumber } from "../options.ts";
 
@@ -61,7 +61,7 @@ export function addRunOptions(command: Command): Command {
 
 export function addRecallOptions(command: Command): Command {
   return command
-    .option("-k <count>", "with --via recall, how many results (default: 5)", upTo(LIMITS.results))
+    .option("-k <count>", `with --via recall, how many results (default: ${DEFAULT_RESULTS})`, upTo(LIMITS.results))
     .option("--budget <tokens>", "with --via recall, the most text to return", upTo(LIMITS.contentBytes))
     .addOption(choice("--ranking <name>", "with --via recall, the ranking", ["default", "classic"]));
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { readDate } from "../dates.ts";
 import { query } from "../fields.ts";
-import { LIMITS } from "../limits.ts";
+import { DEFAULT_RESULTS, LIMITS } from "../limits.ts";
 import { isCurrent, KINDS, type Memory } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
 import { inScope, projectChoice, type Scope, scopeOf } from "../projects.ts";
@@ -18,7 +18,7 @@ const K = `must be a whole number from 1 to the limit of ${LIMITS.results}`;
 
 export const recallInput = z.object({
   query,
-  k: z.int(K).min(1, K).max(LIMITS.results, K).default(5),
+  k: z.int(K).min(1, K).max(LIMITS.results, K).default(DEFAULT_RESULTS),
   /** In tokens. */
   budget: z.int("must be a whole number of tokens").min(1).optional(),
   project: projectChoice.optional(),
