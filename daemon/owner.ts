@@ -22,7 +22,7 @@ export async function runOwner(home: string): Promise<void> {
   process.umask(0o077);
   try {
     const settings = await readSettings({}, { ...process.env, MEMORY_HOME: home });
-    const unlock = lockHome(home);
+    const unlock = await lockHome(home);
     if (unlock) await new Owner(settings, unlock).listen();
   } catch (error) {
     process.exitCode = 1;
