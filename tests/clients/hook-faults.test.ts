@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { COMMAND, Home, until } from "../support/home.ts";
+import { ownersOf } from "../support/system.ts";
 import { newProject, PATIENT } from "./window.ts";
 
 const shared = new Home(PATIENT);
@@ -57,10 +58,6 @@ test("hooks leave a stuck owner quietly, and its successor captures what they de
     Array.from({ length: 10 }, (_, n) => open().hook("stop", { last_assistant_message: `Reply ${n}` })),
   );
   expect(await texts()).toHaveLength(11);
-  const owners = () =>
-    Bun.spawnSync(["pgrep", "-f", `owner ${home.path}$`])
-      .stdout.toString()
-      .trim();
   const successor = JSON.parse(readFileSync(`${home.path}/owner.json`, "utf8")).pid;
-  await until(() => owners() === String(successor));
+  await until(() => String(ownersOf(home)) === String(successor));
 });

@@ -85,11 +85,13 @@ test("a dead owner's note that names a live stranger neither blocks the store no
 });
 
 test("a lock held from another host is refused by name", async () => {
-  await home.json(["status"]);
-  home.write(".memory/owner.json", JSON.stringify({ pid: 1, host: "other-laptop" }));
-  rmSync(join(home.path, "owner.sock"));
-  expect(await home.run(["list"])).toMatchObject({ code: 1, stderr: expect.stringContaining("other-laptop") });
-  await killOwner(home);
+  await using taken = new Home();
+  await taken.json(["status"]);
+  taken.write(".memory/owner.json", JSON.stringify({ pid: 1, host: "other-laptop" }));
+  rmSync(join(taken.path, "owner.sock"));
+  expect(await taken.run(["list"])).toMatchObject({ code: 1, stderr: expect.stringContaining("other-laptop") });
+  await killOwner(taken);
+  expect((await taken.json(["status"])).memories).toBe(0);
 });
 
 test("ten hooks at a dead owner's endpoint restart it once, and exit quietly", async () => {

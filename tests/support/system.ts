@@ -11,11 +11,12 @@ const works = (command: string[]) => Bun.which(command[0]) !== null && Bun.spawn
 export const CAN_UNSHARE = works(["unshare", "-rnm", "true"]);
 export const CAN_TRACE = works(["strace", "-o", "/dev/null", "true"]);
 
+/** A process shows as a zombie ("Z") while its other threads ("l") still hold its files and locks. */
 export function isRunning(pid: number): boolean {
   const state = Bun.spawnSync(["ps", "-o", "stat=", "-p", String(pid)])
     .stdout.toString()
     .trim();
-  return state !== "" && !state.startsWith("Z");
+  return state !== "" && (!state.startsWith("Z") || state.includes("l"));
 }
 
 /** The live owners of a test's home. */
