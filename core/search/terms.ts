@@ -1,4 +1,4 @@
-import snowball from "snowball-stemmers";
+import { englishStem, russianStem } from "../language/stemmers.ts";
 import { EVERYDAY_WORDS, IRREGULAR_FORMS, STOP_WORDS } from "./word-lists.ts";
 
 /** A word, or an identifier with its joints and tail: `ERR_4021`, `k=60`, `v1.2.3`, `src/db.ts`, `C++`. */
@@ -16,8 +16,6 @@ const LATIN_ACCENT = /(?<=[a-z])\p{M}+/gu;
 const LONGEST_TERM = 100;
 const MOST_CACHED = 100_000;
 
-const english = snowball.newStemmer("english");
-const russian = snowball.newStemmer("russian");
 const cache = new Map<string, readonly string[]>();
 
 let everyday: Set<string> | undefined;
@@ -76,8 +74,8 @@ function analyse(word: string): string[] {
 function stem(word: string): string[] {
   const folded = fold(word);
   if (STOP_WORDS.has(folded)) return [];
-  if (/^[a-z]+$/.test(folded)) return [english.stem(IRREGULAR_FORMS.get(folded) ?? folded)];
-  return [/^[а-я]+$/.test(folded) ? russian.stem(folded) : folded];
+  if (/^[a-z]+$/.test(folded)) return [englishStem(IRREGULAR_FORMS.get(folded) ?? folded)];
+  return [/^[а-я]+$/.test(folded) ? russianStem(folded) : folded];
 }
 
 function fold(word: string): string {

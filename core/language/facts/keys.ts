@@ -1,7 +1,4 @@
-import snowball from "snowball-stemmers";
-
-const ENGLISH = snowball.newStemmer("english");
-const RUSSIAN = snowball.newStemmer("russian");
+import { englishStem, russianStem } from "../stemmers.ts";
 
 /** Each group is one thing; its first word stands for the rest. */
 const SYNONYMS = `production prod прод продакшн продакшен проде прода; staging stage стейджинг стейдж стенд;
@@ -30,8 +27,8 @@ const STEM_STANDS_FOR = new Map([...STANDS_FOR].map(([word, first]) => [stem(wor
 
 function stem(word: string): string {
   if (UNSTEMMED.test(word)) return word.replace(/s$/, "");
-  if (/^[a-z]{4,}$/.test(word)) return ENGLISH.stem(word);
-  return /^[а-я-]+$/.test(word) ? RUSSIAN.stem(word) : word;
+  if (/^[a-z]{4,}$/.test(word)) return englishStem(word);
+  return /^[а-я-]+$/.test(word) ? russianStem(word) : word;
 }
 
 /** A lower-case word in its usual spelling, with its ending. */
