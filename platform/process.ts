@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { userInfo } from "node:os";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { IS_COMPILED } from "./asset-files.ts";
 
 /** The command that starts this program, with absolute paths. */
@@ -8,7 +8,7 @@ export function selfCommand(): string[] {
   // Linux reports an executable that was replaced as deleted. Its successor is at the same path.
   const executable = process.execPath.replace(/ \(deleted\)$/, "");
   if (IS_COMPILED) return [executable];
-  const fromRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+  const fromRoot = (path: string): string => join(import.meta.dirname, "..", path);
   if (process.versions.deno)
     return [executable, "run", "--allow-all", "--config", fromRoot("deno.json"), fromRoot("main.ts")];
   return [executable, "--no-env-file", fromRoot("main.ts")];
