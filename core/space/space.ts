@@ -6,6 +6,8 @@ import { Replica } from "./replica.ts";
 
 /** Fewer changed rows than this are read from the log faster than the whole index is written out. */
 const WORTH_CACHING = 500;
+/** The system tends to wake a client on the core that replied to it, where it would wait behind whatever we do next. */
+const CLIENT_TURN_MS = 3;
 
 /** One user's or team's memories: reads that are up to date, and writes that are applied once, one at a time. */
 export class Space {
@@ -15,6 +17,7 @@ export class Space {
   readonly #parts: Parts;
   readonly #queue = new Queue();
   #replica: Replica | undefined;
+  #endPause: (() => void) | undefined;
 
   constructor(name: string, parts: Parts) {
     this.name = name;
@@ -33,13 +36,13 @@ export class Space {
   /** The space with every commit so far, whichever process made it. */
   read(): Promise<Replica> {
     const { store, soleWriter } = this.#parts;
-    return this.#queue.run(async () => (soleWriter && this.#replica) || this.#caughtUp(await store.head(this.name)));
+    return this.#inTurn(async () => (soleWriter && this.#replica) || this.#caughtUp(await store.head(this.name)));
   }
 
   /** Locks the space, catches up, lets `decide` draft a commit, and resolves once that is on disk. */
   write<T>(decide: (draft: Draft) => T | Promise<T>, requestId?: string): Promise<T> {
     const { store, stamp } = this.#parts;
-    return this.#queue.run(async () => {
+    return this.#inTurn(async () => {
       let draft = undefined as Draft | undefined;
       try {
         const result = await store.exclusively(this.name, async (head) => {
@@ -62,15 +65,19 @@ export class Space {
     });
   }
 
-  /** A write that waits until the reply in hand has left. Later requests still see it. */
+  /** A write that waits until the reply in hand has left and, unless more work comes, been read. Later requests still see it. */
   writeAfterReply(decide: (draft: Draft) => void | Promise<void>): Promise<void> {
-    void this.#queue.run(giveWay);
-    return this.write(decide);
+    const pause = Promise.withResolvers<void>();
+    setTimeout(pause.resolve, CLIENT_TURN_MS);
+    void this.#inTurn(() => pause.promise.then(giveWay));
+    const written = this.write(decide);
+    this.#endPause = pause.resolve;
+    return written;
   }
 
   /** Saves the index for the next start, if enough has changed. */
   cacheIndex(): Promise<void> {
-    return this.#queue.run(() => {
+    return this.#inTurn(() => {
       const replica = this.#replica;
       if (!replica || replica.uncached < WORTH_CACHING) return;
       this.#parts.cache?.write(this.name, replica.position, replica.index.serialize());
@@ -80,9 +87,14 @@ export class Space {
 
   /** Drops the replica, with all that its index still holds of removed memories. */
   unload(): Promise<void> {
-    return this.#queue.run(() => {
+    return this.#inTurn(() => {
       this.#replica = undefined;
     });
+  }
+
+  #inTurn<T>(task: () => T | Promise<T>): Promise<T> {
+    this.#endPause?.();
+    return this.#queue.run(task);
   }
 
   async #caughtUp(head: Head): Promise<Replica> {
