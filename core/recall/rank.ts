@@ -23,7 +23,7 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
   // The embedder works on another thread. One turn of the event loop gets the query there, and this one goes on.
   const early = giveWay().then(() => surveyOf(index, request));
   // Whatever fails in it fails again, and is reported, in the step that needs it.
-  void early.then((survey) => anticipate(index, graph, survey)).catch(() => {});
+  void early.then((survey) => anticipate(index, graph, survey, embedding)).catch(() => {});
   const dated = without.includes("date") ? undefined : periodOf(query, now, timeZone);
   const [[vector], period, survey] = await Promise.all([embedding, dated, early]);
   const current = survey.layout === index.layout ? survey : surveyOf(index, request);

@@ -47,5 +47,6 @@ function textOf(haystack: Haystack, candidate: Candidate): string {
   const { memory, passage } = candidate;
   const text = memory.content.length <= WHOLE_LENGTH ? memory.content : passage.text;
   const name = speakerName(memory);
-  return [...questionsBefore(haystack, candidate), name === null ? text : `${name}: ${text}`].join(" ");
+  const questions = questionsBefore(haystack, candidate).map((question) => question.text);
+  return [...questions, name === null ? text : `${name}: ${text}`].join(" ");
 }

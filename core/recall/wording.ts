@@ -1,9 +1,9 @@
 import { embedded, splitPassages } from "../search/passages.ts";
-import { termsOf } from "../search/terms.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate, Features } from "./candidate.ts";
 import { beside } from "./gather.ts";
 import type { Haystack } from "./haystack.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
 
 const TELLS_TIME =
   /\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|(?:last|next|this|past) (?:\w+ )?(?:week|weekend|month|year|night|spring|summer|fall|autumn|winter|mon|tues?|wed|thu|fri|sat|sun)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|june|july|august|september|october|november|december|(?:19|20)\d\d|\d\d?:\d\d|\w+ (?:years|months|weeks|days|hours|minutes))\b|вчера|сегодня|завтра|назад|недел|месяц|понедельник|вторник|сред[уаы]|четверг|пятниц|суббот|воскресень/i;
@@ -30,7 +30,6 @@ const ANSWER_FORMS = [
 const OF_ONESELF = /\b(?:i|my|me|we|our)\b|(?<![а-я])(?:я|мы|меня|мне|нас|мо[йяие]|наш[аие]?)(?![а-я])/i;
 const OF_THE_LISTENER = /\b(?:you|your)\b|(?<![а-я])(?:ты|вы|тво[йяие])(?![а-я])/i;
 const ASSISTANT = /^(?:assistant|ai|agent|bot|model)$/i;
-const SENTENCE_END = /(?<=[.!?])\s+/;
 /** A question that a message answers is at the end of the one before. */
 const TAIL_LENGTH = 200;
 
@@ -42,7 +41,7 @@ export function readWording(haystack: Haystack, candidates: readonly Candidate[]
   for (const candidate of candidates) {
     candidate.passage = bestPassage(haystack, candidate);
     const { memory, passage } = candidate;
-    const sentences = passage.text.split(SENTENCE_END).map((text) => ({ text, terms: termsOf(text) }));
+    const sentences = sentencesOf(passage.text);
     const weightIn = (test: (text: string) => boolean): number =>
       haystack.weightOf(haystack.bitsOf(sentences.flatMap(({ text, terms }) => (test(text) ? terms : []))));
     const terms = sentences.flatMap((sentence) => sentence.terms);
@@ -58,7 +57,8 @@ export function readWording(haystack: Haystack, candidates: readonly Candidate[]
       features.specific = Number(ANSWER_FORMS[1].given.test(passage.text));
       features.dated = Number(TELLS_TIME.test(passage.text));
       features.length = Math.log(1 + Math.min(30, terms.length)) - 2.5;
-      features.answers = haystack.weightOf(haystack.bitsOf(questionsBefore(haystack, candidate).flatMap(termsOf)));
+      const asked = questionsBefore(haystack, candidate).flatMap((question) => question.terms);
+      features.answers = haystack.weightOf(haystack.bitsOf(asked));
       features.assistant = Number(!asksAssistant && ASSISTANT.test(memory.speaker ?? ""));
     }
     candidate.add(features);
@@ -90,9 +90,9 @@ function kinWeight(haystack: Haystack, { slot }: Candidate, terms: readonly stri
 }
 
 /** The questions at the end of the message before this one. */
-export function questionsBefore(haystack: Haystack, { slot, memory }: Candidate): string[] {
+export function questionsBefore(haystack: Haystack, { slot, memory }: Candidate): Sentence[] {
   const [previous] = memory.kind === "episode" ? beside(haystack, slot, -1, 1) : [];
   if (previous === undefined) return [];
   const tail = haystack.index.at(previous).content.slice(-TAIL_LENGTH);
-  return tail.includes("?") ? tail.split(SENTENCE_END).filter((text) => text.endsWith("?")) : [];
+  return tail.includes("?") ? sentencesOf(tail).filter(({ text }) => text.endsWith("?")) : [];
 }
