@@ -1,4 +1,4 @@
-import { scrubSecrets } from "../../core/language/secrets.ts";
+import { scrubSecrets } from "../../core/scrub/secrets.ts";
 
 /** How much of a changed line is shown on either side of the change. A minified file is all one line. */
 const CONTEXT_LENGTH = 60;

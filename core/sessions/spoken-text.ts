@@ -1,4 +1,4 @@
-import { scrubSecrets } from "../language/secrets.ts";
+import { scrubSecrets } from "../scrub/secrets.ts";
 
 /** Of a longer message, mostly a pasted log, the start and the end are kept. */
 const MESSAGE_LENGTH = 32_000;

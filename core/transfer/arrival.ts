@@ -1,9 +1,9 @@
 import { type Actor, userName } from "../access.ts";
 import { guessCategory } from "../language/category.ts";
-import { scrubSecrets } from "../language/secrets.ts";
 import { isStatement, type Memory, type Revision } from "../memory.ts";
 import type { Context } from "../operation.ts";
 import type { RecordOf } from "../records.ts";
+import { scrubSecrets } from "../scrub/secrets.ts";
 import type { Replica } from "../space/replica.ts";
 
 /** A memory record on its way in, scrubbed and with its gaps filled. */

@@ -1,11 +1,11 @@
 import { isoTime } from "../dates.ts";
-import { scrubSecrets } from "../language/secrets.ts";
 import { LIMITS } from "../limits.ts";
 import type { Memory } from "../memory.ts";
 import type { RecallInput, Search } from "../operations/recall.ts";
 import { inScope } from "../projects.ts";
 import type { Hit, Signal } from "../recall/hit.ts";
 import { estimateTokens } from "../recall/pack.ts";
+import { scrubSecrets } from "../scrub/secrets.ts";
 import type { Break } from "./chain.ts";
 
 const REWORD = "Ask in words that it uses, or add the question's words to it with `memory update`.";

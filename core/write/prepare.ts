@@ -1,7 +1,7 @@
 import { MemoryError } from "../errors.ts";
 import { isMereQuestion } from "../language/question.ts";
-import { scrubSecrets } from "../language/secrets.ts";
 import { isStatement, type Kind } from "../memory.ts";
+import { scrubSecrets } from "../scrub/secrets.ts";
 
 /** The text as it may be stored, and the kinds of secret that were taken out of it. */
 export function prepareText(content: string, kind: Kind): { text: string; found: string[] } {

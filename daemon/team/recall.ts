@@ -1,6 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
-import { scrubSecrets } from "../../core/language/secrets.ts";
 import { type Recalled, type RecallInput, type Recollection, recall } from "../../core/operations/recall.ts";
+import { scrubSecrets } from "../../core/scrub/secrets.ts";
 import { type OwnerContext, ownerOperation } from "../owner-operation.ts";
 import { adopt } from "./ids.ts";
 import { mergeRecollections } from "./merge.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { scrubSecrets } from "../../core/language/secrets.ts";
+import { scrubSecrets } from "../../core/scrub/secrets.ts";
 
 /** Made-up credentials are put together here, so that no scanner takes this file for a leak. */
 const noise = (length) => "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".repeat(4).slice(0, length);

@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.ts";
+import { wordSet } from "../language/word-set.ts";
 
 const STANDS_IN = new RegExp(
   [
