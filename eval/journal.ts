@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { digest } from "../core/digest.ts";
 import { MemoryError, messageOf } from "../core/errors.ts";
 import { readJson, replaceFile } from "../platform/disk.ts";
+import { filledLines } from "../platform/lines.ts";
 import type { Plan } from "./plan.ts";
 import { questionsOf, type Suite } from "./suite.ts";
 import type { Trial } from "./trial.ts";
@@ -27,10 +28,10 @@ export function headingIn(folder: string): Heading | undefined {
 
 /** A line that a crash cut short is passed over, so its trial is run again. */
 function readTrials(path: string): Trial[] {
-  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
-  return lines.flatMap((line) => {
+  const lines = existsSync(path) ? filledLines(readFileSync(path, "utf8")) : [];
+  return lines.flatMap(({ text }) => {
     try {
-      return [JSON.parse(line)];
+      return [JSON.parse(text)];
     } catch {
       return [];
     }

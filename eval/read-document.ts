@@ -2,15 +2,16 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { parse } from "yaml";
 import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
+import { filledLines } from "../platform/lines.ts";
 
 const CAUSES: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
 
 function parseLines(text: string): unknown[] {
-  return text.split("\n").flatMap((line, at) => {
+  return filledLines(text).map(({ line, text }) => {
     try {
-      return line.trim() === "" ? [] : [JSON.parse(line)];
+      return JSON.parse(text);
     } catch {
-      throw new Error(`line ${at + 1} is not JSON`);
+      throw new Error(`line ${line} is not JSON`);
     }
   });
 }

@@ -22,7 +22,7 @@ export function episodesOf({ product, id, title, started, messages }: Conversati
   const thread = `${textOf(title)?.slice(0, 200) ?? "Untitled"} (${product} ${key.slice(0, 8)})`;
   return messages.flatMap(({ id, speaker, text, at }, index) => {
     const uid = stableUid(key, id ?? index);
-    const draft = { uid, kind: "episode", content: text, thread, speaker, ref: id, created_at: at || started };
-    return text.trim() ? [{ line, draft }] : [];
+    const raw = { uid, kind: "episode", content: text, thread, speaker, ref: id, created_at: at || started };
+    return text.trim() ? [{ line, raw }] : [];
   });
 }

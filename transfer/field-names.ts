@@ -45,16 +45,16 @@ export function fieldsNamed(names: readonly string[]): (string | undefined)[] {
   return meanings.map((meaning, index) => (meaning && best.get(meaning.field) === index ? meaning.field : undefined));
 }
 
-/** The draft for a row or object that a person wrote, given the field that each of its values holds. */
-export function draftOf(fields: readonly (string | undefined)[], values: readonly unknown[]): Fields {
-  const draft: Record<string, unknown> = {};
-  for (const [index, field] of fields.entries()) if (field) draft[field] = values[index];
-  const { title, content, id } = draft;
-  if (textOf(title) && typeof content !== "object") draft.content = paragraphs(title, String(content ?? ""));
-  draft.title = undefined;
+/** The raw record for a row or object that a person wrote, given the field that each of its values holds. */
+export function rawRecordOf(fields: readonly (string | undefined)[], values: readonly unknown[]): Fields {
+  const raw: Record<string, unknown> = {};
+  for (const [index, field] of fields.entries()) if (field) raw[field] = values[index];
+  const { title, content, id } = raw;
+  if (textOf(title) && typeof content !== "object") raw.content = paragraphs(title, String(content ?? ""));
+  raw.title = undefined;
   // An "Owner" column of somebody's own table is no reason to file a row under another user.
-  if (!draft.uid) draft.owner = undefined;
+  if (!raw.uid) raw.owner = undefined;
   // Other ids are no identity: every table has a row "1".
-  draft.id = typeof id !== "object" && /^\d{1,9}$/.test(String(id).trim()) ? Number(id) : undefined;
-  return draft;
+  raw.id = typeof id !== "object" && /^\d{1,9}$/.test(String(id).trim()) ? Number(id) : undefined;
+  return raw;
 }

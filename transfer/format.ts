@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { MemoryRecord, TransferRecord } from "../core/records.ts";
+import type { Line } from "../platform/lines.ts";
 import { type Fields, fieldsOf, type JsonEvent, type JsonItem, type JsonWrapper } from "./input/json-items.ts";
-import type { Line } from "./input/lines.ts";
 
 /** One file to import. Each method reads it afresh. */
 export interface Input {
@@ -35,16 +35,16 @@ export interface Sample {
 }
 
 /** A record with its values as the source spells them: see `tidy`. */
-export interface Draft {
+export interface RawEntry {
   readonly line: number;
-  readonly draft: Fields;
+  readonly raw: Fields;
   /** What other records of the same import call it. It needs a `uid`, as does one with `linksTo`. */
   readonly names?: readonly string[];
   readonly linksTo?: readonly string[];
 }
 
 export type Entry =
-  | Draft
+  | RawEntry
   /** A record that is already in our own spelling. */
   | { readonly line: number; readonly record: TransferRecord }
   /** A record that cannot be read. The text completes "line 12 …". */

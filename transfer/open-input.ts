@@ -1,7 +1,7 @@
+import { readLines } from "../platform/lines.ts";
 import type { Input, Sample } from "./format.ts";
 import { type DecodeOptions, decodeText } from "./input/decode.ts";
 import { type JsonEvent, looksLikeJson, readJson } from "./input/json-items.ts";
-import { readLines } from "./input/lines.ts";
 import type { Scratch } from "./input/scratch.ts";
 import { gunzipped, headOf, type Source } from "./input/source.ts";
 import { IMPORT_LIMITS, TOO_LONG } from "./limits.ts";
@@ -38,7 +38,7 @@ export async function openInput(packed: Source, { scratch, alone, place, ...deco
     modified: source.modified,
     start,
     head: () => headOf(source, 64),
-    lines: () => readLines(chunks()),
+    lines: () => readLines(chunks(), IMPORT_LIMITS.recordLength),
     path: () => (path ??= scratch.pathOf(source)),
     async *json(): AsyncGenerator<JsonEvent> {
       yield* readJson(chunks(), await start());

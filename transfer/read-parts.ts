@@ -35,14 +35,14 @@ export async function* readParts(
         continue;
       }
       const { line } = entry;
-      const result = "draft" in entry ? tidy(entry.draft, dates) : entry;
+      const result = "raw" in entry ? tidy(entry.raw, dates) : entry;
       if ("error" in result) yield { file, line, message: `line ${line} ${result.error}.` };
       else if ("skipped" in result) yield { file, line, skipped: true };
       else {
         const { record } = result;
         if (projectName !== undefined && isMemory(record)) record.project ??= projectName;
-        if ("draft" in entry && (entry.names || entry.linksTo)) {
-          links.add(String(entry.draft.uid), entry.names ?? [], entry.linksTo ?? []);
+        if ("raw" in entry && (entry.names || entry.linksTo)) {
+          links.add(String(entry.raw.uid), entry.names ?? [], entry.linksTo ?? []);
         }
         yield { file, line, record };
       }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { MemoryError } from "../core/errors.ts";
 import type { TransferRecord } from "../core/records.ts";
-import { type Line, readLines } from "./input/lines.ts";
+import { type Line, readLines } from "../platform/lines.ts";
 import { fileSource, gunzipped } from "./input/source.ts";
-import { TOO_LONG } from "./limits.ts";
+import { IMPORT_LIMITS, TOO_LONG } from "./limits.ts";
 
 export const SNAPSHOT_FORMAT = "memory-snapshot";
 const VERSION = 1;
@@ -97,6 +97,6 @@ export async function* readSnapshotFile(path: string): AsyncGenerator<TransferRe
     const decoder = new TextDecoder();
     for await (const chunk of source.bytes()) yield decoder.decode(chunk, { stream: true });
   }
-  for await (const _ of readSnapshot(readLines(text())));
-  for await (const { record } of readSnapshot(readLines(text()))) yield record;
+  for await (const _ of readSnapshot(readLines(text(), IMPORT_LIMITS.recordLength)));
+  for await (const { record } of readSnapshot(readLines(text(), IMPORT_LIMITS.recordLength))) yield record;
 }

@@ -79,12 +79,12 @@ function isAbsent(value: unknown, reader: Reader | undefined): boolean {
 }
 
 /**
- * Respells a draft's values as a record has them: "0,8", "TRUE", "Fact", "8 May 2026", Unix times. Whether the result
+ * Respells a raw record's values as a record has them: "0,8", "TRUE", "Fact", "8 May 2026", Unix times. Whether the result
  * is valid is for the `import` operation to judge, as it does for every caller.
  */
-export function tidy(draft: Fields, dates: DateReader): { record: TransferRecord } | { error: string } {
+export function tidy(raw: Fields, dates: DateReader): { record: TransferRecord } | { error: string } {
   const record: Record<string, unknown> = {};
-  for (const [field, value] of Object.entries(draft)) {
+  for (const [field, value] of Object.entries(raw)) {
     const reader = READERS.get(field);
     if (isAbsent(value, reader)) continue;
     const read = reader ? reader(value, dates) : value;

@@ -7,10 +7,10 @@ import { FORMATS } from "../../transfer/catalog.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
+import { type Inventory, takeInventory } from "../../transfer/inventory.ts";
 import { planImport, type ReadOptions } from "../../transfer/plan.ts";
 import { readParts } from "../../transfer/read-parts.ts";
 import { type Report, reportOf, sendRecords } from "../../transfer/send.ts";
-import { type Survey, surveyParts } from "../../transfer/survey.ts";
 import { choice, examples } from "../options.ts";
 import { Progress } from "../progress.ts";
 import { act, projectChoiceOf, type Shell } from "../shell.ts";
@@ -50,42 +50,42 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   const notices = new Set<string>();
   using scratch = new Scratch();
   const reading: ReadOptions = { ...options, scratch, onNotice: (notice) => notices.add(notice) };
-  const survey = await look(location, reading).catch((error) => {
+  const inventory = await look(location, reading).catch((error) => {
     const { code, message } = causeOf(error);
     const action = message.startsWith("Cannot ") ? "" : `Cannot import${name ? ` ${name}` : ""}: `;
     throw new MemoryError(code, action + message, { cause: error });
   });
 
-  const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, survey)));
-  const report = await store(shell, survey, reading, { trust, dry_run: options.dryRun === true });
+  const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, inventory)));
+  const report = await store(shell, inventory, reading, { trust, dry_run: options.dryRun === true });
 
-  const remarks = [...(trust ? [] : untrusted(survey)), ...otherOwners(shell, survey), ...notices];
-  const preview = options.dryRun ? survey.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
+  const remarks = [...(trust ? [] : untrusted(inventory)), ...otherOwners(shell, inventory), ...notices];
+  const preview = options.dryRun ? inventory.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
   shell.print({ ...report, notices: remarks, dry_run: options.dryRun, preview }, () =>
-    describe(survey, report, options),
+    describe(inventory, report, options),
   );
   if (report.failed > 0) process.exitCode = 1;
   if (shell.json) return;
   for (const line of [...remarks.slice(0, SHOWN), ...failures(name ?? "the history", report)]) shell.note(line);
 }
 
-async function look(location: string | undefined, reading: ReadOptions): Promise<Survey> {
+async function look(location: string | undefined, reading: ReadOptions): Promise<Inventory> {
   const parts = await planImport(location, reading);
   using _progress = new Progress("Reading");
-  return await surveyParts(parts, reading);
+  return await takeInventory(parts, reading);
 }
 
 async function store(
   shell: Shell,
-  survey: Survey,
+  inventory: Inventory,
   reading: ReadOptions,
   how: { trust: boolean; dry_run: boolean },
 ): Promise<Report> {
-  const report = reportOf(survey.failures);
-  using progress = new Progress(how.dry_run ? "Checking" : "Importing", survey.memories);
+  const report = reportOf(inventory.failures);
+  using progress = new Progress(how.dry_run ? "Checking" : "Importing", inventory.memories);
   try {
     const send = (records: TransferRecord[]): Promise<Imported> => shell.call("import", { records, ...how });
-    await sendRecords(readParts(survey.parts, reading), send, report, (memories) => progress.advance(memories));
+    await sendRecords(readParts(inventory.parts, reading), send, report, (memories) => progress.advance(memories));
     return report;
   } catch (error) {
     if (how.dry_run || report.imported === 0) throw error;
@@ -100,7 +100,7 @@ function counted(memories: number): string {
 }
 
 /** What a source holds that is taken only on trust. Empty if nothing. */
-function claimsOf({ keys, vouched }: Survey): string {
+function claimsOf({ keys, vouched }: Inventory): string {
   const claims = [
     keys > 0 && plural(keys, "agent's key", "agents' keys"),
     vouched > 0 && `a person's approval or authorship of ${counted(vouched)}`,
@@ -108,8 +108,8 @@ function claimsOf({ keys, vouched }: Survey): string {
   return claims.filter(Boolean).join(" and ");
 }
 
-async function isVouchedFor(shell: Shell, survey: Survey): Promise<boolean> {
-  const claims = claimsOf(survey);
+async function isVouchedFor(shell: Shell, inventory: Inventory): Promise<boolean> {
+  const claims = claimsOf(inventory);
   if (!claims || !shell.interactive || shell.caller.api_key) return false;
   const { confirm, isCancel } = await import("@clack/prompts");
   const message = `It holds ${claims}. Is it your own, so that these can be taken too?`;
@@ -118,12 +118,12 @@ async function isVouchedFor(shell: Shell, survey: Survey): Promise<boolean> {
   return answer;
 }
 
-function untrusted(survey: Survey): string[] {
-  const claims = claimsOf(survey);
+function untrusted(inventory: Inventory): string[] {
+  const claims = claimsOf(inventory);
   return claims ? [`Left out ${claims}. If the file is your own, import it with --trust.`] : [];
 }
 
-function otherOwners(shell: Shell, { owners }: Survey): string[] {
+function otherOwners(shell: Shell, { owners }: Inventory): string[] {
   return [...owners]
     .filter(([owner]) => userName(owner) !== userName(shell.caller.user))
     .map(([owner, count]) => {
@@ -135,7 +135,7 @@ function otherOwners(shell: Shell, { owners }: Survey): string[] {
     });
 }
 
-function describe({ parts, preview }: Survey, { imported, updated, skipped }: Report, { dryRun }: Options): string {
+function describe({ parts, preview }: Inventory, { imported, updated, skipped }: Report, { dryRun }: Options): string {
   const formats = [...new Set(parts.map(({ format }) => format))].join(", ");
   const source = formats ? ` (${formats}${parts.length > 1 ? `, ${plural(parts.length, "file")}` : ""})` : "";
   const others = [updated > 0 && `${updated} updated`, skipped > 0 && `${skipped} skipped as known or deleted`];

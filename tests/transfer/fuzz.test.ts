@@ -5,13 +5,13 @@ import { parse as parseCsv } from "csv-parse/sync";
 import fc from "fast-check";
 import { zipSync } from "fflate";
 import { MemoryError } from "../../core/errors.ts";
+import { readLines } from "../../platform/lines.ts";
 import { DateReader } from "../../transfer/dates.ts";
 import { writeCsv } from "../../transfer/formats/csv.ts";
 import { writeMarkdown } from "../../transfer/formats/markdown-export.ts";
 import { readRows } from "../../transfer/input/csv-rows.ts";
 import { splitFrontMatter } from "../../transfer/input/front-matter.ts";
 import { readJson } from "../../transfer/input/json-items.ts";
-import { readLines } from "../../transfer/input/lines.ts";
 import { blocksOf } from "../../transfer/input/markdown-blocks.ts";
 import { fixture, read, workFolder } from "./reading.ts";
 

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { isMemory } from "../../transfer/format.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
+import { takeInventory } from "../../transfer/inventory.ts";
 import { planImport } from "../../transfer/plan.ts";
 import { readParts } from "../../transfer/read-parts.ts";
-import { surveyParts } from "../../transfer/survey.ts";
 
 export const fixture = (name) => join(import.meta.dir, "../fixtures/transfer", name);
 
@@ -35,13 +35,13 @@ export async function read(location, given = {}) {
   using scratch = new Scratch();
   const notices = new Set();
   const options = { ...given, scratch, onNotice: (notice) => notices.add(notice) };
-  const survey = await surveyParts(await planImport(location, options), options);
-  const readings = await Array.fromAsync(readParts(survey.parts, options));
+  const inventory = await takeInventory(await planImport(location, options), options);
+  const readings = await Array.fromAsync(readParts(inventory.parts, options));
   const records = JSON.parse(JSON.stringify(readings.flatMap(({ record }) => record ?? [])));
   const memories = records.filter(isMemory);
   const textOf = (uid) => memories.find((memory) => memory.uid === uid).content;
   return {
-    formats: [...new Set(survey.parts.map(({ format }) => format))],
+    formats: [...new Set(inventory.parts.map(({ format }) => format))],
     records,
     memories,
     texts: memories.map(({ content }) => content),
@@ -49,7 +49,7 @@ export async function read(location, given = {}) {
       .filter(({ type }) => type === "links")
       .flatMap(({ uid, edges }) => edges.map(([target]) => [textOf(uid), textOf(target)])),
     skipped: readings.filter(({ skipped }) => skipped).length,
-    errors: [...survey.failures, ...readings.filter(({ message }) => message)],
+    errors: [...inventory.failures, ...readings.filter(({ message }) => message)],
     notices: [...notices],
   };
 }

@@ -58,10 +58,10 @@ async function* read(input: Input): AsyncGenerator<Entry> {
       context_paths: listOf(value.files_modified ?? value.files_edited).slice(0, LIMITS.paths),
       created_at,
     };
-    if (list === "summaries") return [{ line, draft: { ...common, kind: "recap", content: summaryText(value) } }];
-    if (list !== "prompts") return [{ line, draft: { ...common, content: observationText(value) } }];
+    if (list === "summaries") return [{ line, raw: { ...common, kind: "recap", content: summaryText(value) } }];
+    if (list !== "prompts") return [{ line, raw: { ...common, content: observationText(value) } }];
     return [
-      { line, draft: { ...common, kind: "episode", speaker: "user", thread: session, content: value.prompt_text } },
+      { line, raw: { ...common, kind: "episode", speaker: "user", thread: session, content: value.prompt_text } },
     ];
   });
 }

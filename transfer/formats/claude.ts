@@ -13,7 +13,7 @@ function messageOf(value: unknown): Message {
 function convert(value: Fields, { line }: JsonItem): Entry[] {
   if ("conversations_memory" in value) {
     const texts = [value.conversations_memory, ...Object.values(fieldsOf(value.project_memories))];
-    return texts.filter(textOf).map((content) => ({ line, draft: { content } }));
+    return texts.filter(textOf).map((content) => ({ line, raw: { content } }));
   }
   if (!Array.isArray(value.chat_messages)) return [{ line, error: "is not a conversation" }];
   const messages = value.chat_messages.map(messageOf);

@@ -1,9 +1,9 @@
 import { MemoryError } from "../../core/errors.ts";
 import type { MemoryRecord } from "../../core/records.ts";
-import { draftOf, fieldsNamed } from "../field-names.ts";
+import type { Line } from "../../platform/lines.ts";
+import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { readRows, splitCells } from "../input/csv-rows.ts";
-import type { Line } from "../input/lines.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** No line holds it, so a row is one cell. */
@@ -91,7 +91,7 @@ export const csv: Format = {
         yield { line, error: `has ${width} cells under a header of ${names.length}; ${way}` };
       } else {
         const values = cells.map((cell) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell));
-        yield { line, draft: draftOf(fields, values) };
+        yield { line, raw: rawRecordOf(fields, values) };
       }
     }
   },

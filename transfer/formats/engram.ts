@@ -1,7 +1,7 @@
 import { type Entry, type Format, fromJson, hasJson, paragraphs, stableUid, textOf } from "../format.ts";
 import type { Fields, JsonItem } from "../input/json-items.ts";
 
-function draftOf(value: Fields, list: string | undefined): Fields | undefined {
+function rawRecordOf(value: Fields, list: string | undefined): Fields | undefined {
   const { id, project, session_id: thread, created_at, updated_at } = value;
   const uid = stableUid("engram", list ?? "observations", id ?? value.content, thread, created_at);
   if (list === "prompts")
@@ -23,8 +23,8 @@ function draftOf(value: Fields, list: string | undefined): Fields | undefined {
 
 function convert(value: Fields, { line, list }: JsonItem): Entry[] {
   if (value.deleted_at) return [{ line, skipped: true }];
-  const draft = draftOf(value, list);
-  return draft ? [{ line, draft }] : [];
+  const raw = rawRecordOf(value, list);
+  return raw ? [{ line, raw }] : [];
 }
 
 export const engram: Format = {

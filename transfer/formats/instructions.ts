@@ -33,7 +33,7 @@ export const instructions: Format = {
     for (const block of blocksOf(body, bodyLine)) {
       if (INCLUDES.test(block.text)) continue;
       const content = NAME.test(block.heading ?? "") ? block.text : headed(block);
-      yield { line: block.line, draft: { kind: "rule", content, project: project?.name } };
+      yield { line: block.line, raw: { kind: "rule", content, project: project?.name } };
     }
   },
 };

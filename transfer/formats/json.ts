@@ -1,5 +1,5 @@
 import type { TransferRecord } from "../../core/records.ts";
-import { draftOf, fieldsNamed } from "../field-names.ts";
+import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { isFields, type JsonItem } from "../input/json-items.ts";
 
@@ -7,14 +7,14 @@ import { isFields, type JsonItem } from "../input/json-items.ts";
 const OTHER_RECORDS = new Set<unknown>(["links", "project", "activity", "agent", "member", "tombstone"]);
 
 function entryOf({ line, value }: JsonItem): Entry | undefined {
-  if (typeof value === "string") return { line, draft: { content: value } };
+  if (typeof value === "string") return { line, raw: { content: value } };
   if (!isFields(value)) return { line, error: 'is not an object such as {"content": "…"}' };
   const fields = fieldsNamed(Object.keys(value));
   if (OTHER_RECORDS.has(value.type) && !("content" in value) && !("text" in value)) {
     return { line, record: value as TransferRecord };
   }
   if (value.type === "end" && "sha256" in value) return undefined;
-  return { line, draft: draftOf(fields, Object.values(value)) };
+  return { line, raw: rawRecordOf(fields, Object.values(value)) };
 }
 
 /** JSON Lines, an array, or a list in an object. Only `content` is required. */

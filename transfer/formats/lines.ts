@@ -12,7 +12,7 @@ export const lines: Format = {
   async *read(input: Input): AsyncGenerator<Entry> {
     for await (const { line, text } of input.lines()) {
       if (text === null) yield { line, error: TOO_LONG };
-      else if (/[^\s\p{Cc}=*_-]/u.test(text)) yield { line, draft: { content: text.replace(BULLET, "").trim() } };
+      else if (/[^\s\p{Cc}=*_-]/u.test(text)) yield { line, raw: { content: text.replace(BULLET, "").trim() } };
     }
   },
 };

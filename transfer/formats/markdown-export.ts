@@ -30,7 +30,7 @@ export async function* writeMarkdown(memories: AsyncIterable<MemoryRecord>): Asy
 
 function entryOf(line: number, comment: string, quoted: readonly string[]): Entry {
   try {
-    return { line, draft: { ...fieldsOf(JSON.parse(comment)), content: unescaped(quoted.join("\n")) } };
+    return { line, raw: { ...fieldsOf(JSON.parse(comment)), content: unescaped(quoted.join("\n")) } };
   } catch {
     return { line, error: "has a comment that is not JSON" };
   }

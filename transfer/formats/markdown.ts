@@ -76,8 +76,8 @@ function* noteEntries(input: Input, { fields, body, bodyLine }: MarkdownParts): 
     }
     const content = `${[title, category && `(${category})`].filter(Boolean).join(" ")}: ${fact}`.replace(/^: /, "");
     const known = CATEGORIES.find((name) => name === category?.toLowerCase());
-    const draft = { ...common, uid: stableUid(anchor, fact), content, category: known ?? common.category };
-    facts.push({ line, draft, linksTo: [anchor, ...linksIn(fact)] });
+    const raw = { ...common, uid: stableUid(anchor, fact), content, category: known ?? common.category };
+    facts.push({ line, raw, linksTo: [anchor, ...linksIn(fact)] });
   }
 
   const rest = prose.join("\n").trim();
@@ -90,8 +90,8 @@ function* noteEntries(input: Input, { fields, body, bodyLine }: MarkdownParts): 
   }
   const lead = [title, description].filter((part) => part && !rest.slice(0, part.length + 200).includes(part));
   for (const [index, content] of fitted(paragraphs(...lead, rest)).entries()) {
-    const draft = { ...common, uid: index === 0 ? anchor : stableUid(anchor, index), content };
-    yield { line: bodyLine, draft, names: [anchor, ...names], linksTo: [anchor, ...linksIn(content)] };
+    const raw = { ...common, uid: index === 0 ? anchor : stableUid(anchor, index), content };
+    yield { line: bodyLine, raw, names: [anchor, ...names], linksTo: [anchor, ...linksIn(content)] };
   }
   yield* facts;
 }
@@ -113,7 +113,7 @@ export const markdown: Format = {
     const isList = blocks.length > 1 && blocks.every(({ isItem, text }) => isItem && !text.startsWith("["));
     if (!isIndex && !isList) return yield* noteEntries(input, parts);
     for (const block of blocks) {
-      if (!INDEX_LINE.test(block.text)) yield { line: block.line, draft: { content: headed(block) } };
+      if (!INDEX_LINE.test(block.text)) yield { line: block.line, raw: { content: headed(block) } };
     }
   },
 };

@@ -3,7 +3,7 @@ import type { Fields, JsonItem } from "../input/json-items.ts";
 
 function convert({ content, created_at, updated_at }: Fields, { line }: JsonItem): Entry[] {
   // The service, too, knows a memory by its text.
-  return [{ line, draft: { uid: stableUid("mcp-memory-service", content), content, created_at, updated_at } }];
+  return [{ line, raw: { uid: stableUid("mcp-memory-service", content), content, created_at, updated_at } }];
 }
 
 export const mcpMemoryService: Format = {

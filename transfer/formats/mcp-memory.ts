@@ -10,7 +10,7 @@ function isRelation(value: Fields): boolean {
 }
 
 /** The server has no ids or dates, so a memory is known by its text. */
-function draftOf(content: string): Fields {
+function rawRecordOf(content: string): Fields {
   return { uid: stableUid("mcp-memory", content), content };
 }
 
@@ -18,7 +18,7 @@ function* convert(value: Fields, { line }: JsonItem): Generator<Entry> {
   if (isRelation(value)) {
     const [from, to] = [String(value.from), String(value.to)];
     const verb = String(value.relationType).replaceAll("_", " ");
-    yield { line, draft: draftOf(`${from} ${verb} ${to}`), linksTo: [from, to] };
+    yield { line, raw: rawRecordOf(`${from} ${verb} ${to}`), linksTo: [from, to] };
   } else if (isEntity(value)) {
     const name = String(value.name);
     // Observations often lack a subject: "Prefers tea".
@@ -29,8 +29,8 @@ function* convert(value: Fields, { line }: JsonItem): Generator<Entry> {
     }
     const texts = observations.flatMap((observation) => textOf(observation) ?? []);
     const [first = subject, ...others] = texts.map((text) => `${subject}: ${text}`);
-    yield { line, draft: draftOf(first), names: [name] };
-    for (const other of others) yield { line, draft: draftOf(other), linksTo: [name] };
+    yield { line, raw: rawRecordOf(first), names: [name] };
+    for (const other of others) yield { line, raw: rawRecordOf(other), linksTo: [name] };
   } else yield { line, error: "is neither an entity nor a relation" };
 }
 

@@ -4,7 +4,7 @@ import type { Fields, JsonItem } from "../input/json-items.ts";
 /** What `get_all` returns unless it is asked for more. */
 const DEFAULT_PAGE = 20;
 
-function draftOf(value: Fields, list: string | undefined): Fields {
+function rawRecordOf(value: Fields, list: string | undefined): Fields {
   if (list === "relations") {
     const words = [value.source, value.relationship, value.target ?? value.destination];
     return { content: words.map(textOf).join(" ").replaceAll("_", " ") };
@@ -29,7 +29,7 @@ async function* read(input: Input): AsyncGenerator<Entry> {
     input,
     (value: Fields, { line, list }: JsonItem): Entry[] => {
       if (list !== "relations") count++;
-      return [{ line, draft: draftOf(value, list) }];
+      return [{ line, raw: rawRecordOf(value, list) }];
     },
     (wrapper: Fields): Entry[] => {
       page = wrapper;

@@ -6,7 +6,7 @@ function convert(value: Fields, { line }: JsonItem): Entry[] {
   if (state === "deleted") return [{ line, skipped: true }];
   const uid = id === undefined ? undefined : stableUid("openmemory", id);
   const hidden = state === "paused" || state === "archived";
-  return [{ line, draft: { uid, content, created_at, updated_at, state: hidden ? "faded" : undefined } }];
+  return [{ line, raw: { uid, content, created_at, updated_at, state: hidden ? "faded" : undefined } }];
 }
 
 /** Either file of OpenMemory's backup. Each holds all the memories. */

@@ -23,7 +23,7 @@ function isSqlite(bytes: Buffer): boolean {
   return bytes.toString("latin1", 0, 16) === "SQLite format 3\0";
 }
 
-function memoryDraft(row: Fields, earlier: readonly Fields[]): Fields {
+function rawMemory(row: Fields, earlier: readonly Fields[]): Fields {
   const { content, created_at, importance } = row;
   const history = earlier.map(({ old_content, superseded_at }, index) => ({
     content: old_content,
@@ -52,7 +52,7 @@ function memoryDraft(row: Fields, earlier: readonly Fields[]): Fields {
   };
 }
 
-function agentDraft(row: Fields): Fields {
+function rawAgent(row: Fields): Fields {
   const { agent_id, description, created_at, revoked_at } = row;
   const access = { can_read: listOf(row.can_read), can_write: listOf(row.can_write ?? ["shared", "private"]) };
   const key = { key_hash: row.api_key_hash, created_at, revoked_at };
@@ -70,11 +70,11 @@ async function* entriesOf(rowsOf: RowsOf): AsyncGenerator<Entry> {
   for (const table of ["memories", "memory_archive"]) {
     for await (const row of rowsOf(table)) {
       if ("value" in row) owners.add(row.value.user_id);
-      yield "error" in row ? row : { line: row.line, draft: memoryDraft(row.value, histories.get(row.value.id) ?? []) };
+      yield "error" in row ? row : { line: row.line, raw: rawMemory(row.value, histories.get(row.value.id) ?? []) };
     }
   }
   for await (const row of rowsOf("agent_registrations")) {
-    yield "error" in row ? row : { line: row.line, draft: agentDraft(row.value) };
+    yield "error" in row ? row : { line: row.line, raw: rawAgent(row.value) };
   }
   for (const [owner, rows] of await groupedBy(rowsOf("user_activity"), "user_id")) {
     const days = rows.flatMap(({ active_on }) => textOf(active_on)?.slice(0, 10) ?? []);

@@ -1,5 +1,5 @@
+import type { Line } from "../../platform/lines.ts";
 import { IMPORT_LIMITS, TOO_LONG } from "../limits.ts";
-import type { Line } from "./lines.ts";
 
 export type Row =
   { readonly line: number; readonly cells: string[] } | { readonly line: number; readonly error: string };

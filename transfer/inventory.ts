@@ -7,7 +7,7 @@ import { type Problem, readParts } from "./read-parts.ts";
 const PREVIEW_LENGTH = 5;
 
 /** What an import holds, learnt before anything is stored. */
-export interface Survey {
+export interface Inventory {
   /** The files that can be read to their end. */
   readonly parts: Part[];
   /** Those that cannot. */
@@ -22,34 +22,34 @@ export interface Survey {
   readonly preview: MemoryRecord[];
 }
 
-function emptySurvey(): Survey {
+function emptyInventory(): Inventory {
   return { parts: [], failures: [], memories: 0, keys: 0, vouched: 0, owners: new Map(), preview: [] };
 }
 
-async function surveyPart(part: Part, options: ReadOptions): Promise<Survey> {
-  const survey = emptySurvey();
+async function inventoryOfPart(part: Part, options: ReadOptions): Promise<Inventory> {
+  const inventory = emptyInventory();
   for await (const reading of readParts([part], options)) {
     if (!("record" in reading)) continue;
     const { record } = reading;
-    if (record.type === "agent") survey.keys++;
+    if (record.type === "agent") inventory.keys++;
     if (!isMemory(record)) continue;
-    survey.memories++;
-    if (record.approved || record.origin === "person") survey.vouched++;
-    if (record.owner) survey.owners.set(record.owner, (survey.owners.get(record.owner) ?? 0) + 1);
-    if (survey.preview.length < PREVIEW_LENGTH) survey.preview.push(record);
+    inventory.memories++;
+    if (record.approved || record.origin === "person") inventory.vouched++;
+    if (record.owner) inventory.owners.set(record.owner, (inventory.owners.get(record.owner) ?? 0) + 1);
+    if (inventory.preview.length < PREVIEW_LENGTH) inventory.preview.push(record);
   }
-  return survey;
+  return inventory;
 }
 
 /**
  * Reads everything once. That is quick beside embedding, and it is what lets a cut-off file be refused whole.
  * One bad file of a folder is set aside; a lone one fails the import.
  */
-export async function surveyParts(parts: readonly Part[], options: ReadOptions): Promise<Survey> {
-  const total = emptySurvey();
+export async function takeInventory(parts: readonly Part[], options: ReadOptions): Promise<Inventory> {
+  const total = emptyInventory();
   for (const part of parts) {
     try {
-      const { memories, keys, vouched, owners, preview } = await surveyPart(part, options);
+      const { memories, keys, vouched, owners, preview } = await inventoryOfPart(part, options);
       total.parts.push(part);
       total.memories += memories;
       total.keys += keys;
