@@ -4,7 +4,11 @@ import { parse } from "yaml";
 import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
 import { filledLines } from "../platform/lines.ts";
 
-const CAUSES: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not saved as UTF-8",
+};
 
 function parseLines(text: string): unknown[] {
   return filledLines(text).map(({ line, text }) => {
@@ -28,7 +32,9 @@ export function readDocument<T>(path: string, remedy: string, interpret: (docume
   try {
     const file = readFileSync(path);
     const bytes = path.endsWith(".gz") ? gunzipSync(file) : file;
-    const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+    const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8", { fatal: true }).decode(
+      bytes,
+    );
     return interpret(parseText(path.replace(/\.gz$/, ""), text));
   } catch (error) {
     const code = codeOf(error) ?? "";

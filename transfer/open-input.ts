@@ -1,6 +1,6 @@
 import { readLines } from "../platform/lines.ts";
 import type { Input, Sample } from "./format.ts";
-import { type DecodeOptions, decodeText } from "./input/decode.ts";
+import { decodeText, wrongEncoding } from "./input/decode.ts";
 import { type JsonEvent, looksLikeJson, readJson } from "./input/json-items.ts";
 import type { Scratch } from "./input/scratch.ts";
 import { gunzipped, headOf, type Source } from "./input/source.ts";
@@ -10,7 +10,8 @@ const START_LENGTH = 65_536;
 const SAMPLE_RECORDS = 20;
 const JSON_NAME = /\.(?:json|jsonl|ndjson)$/i;
 
-export interface InputOptions extends DecodeOptions, Pick<Input, "alone" | "place"> {
+export interface InputOptions extends Pick<Input, "alone" | "place"> {
+  readonly encoding?: string;
   readonly scratch: Scratch;
 }
 
@@ -24,12 +25,15 @@ async function gather(chunks: AsyncIterable<string>, length: number): Promise<st
   return text;
 }
 
-export async function openInput(packed: Source, { scratch, alone, place, ...decoding }: InputOptions): Promise<Input> {
+export async function openInput(packed: Source, { scratch, alone, place, encoding }: InputOptions): Promise<Input> {
   const source = await gunzipped(packed);
-  const chunks = (): AsyncIterable<string> => decodeText(source, decoding);
-  // With no notice of its encoding, as it may turn out not to be text.
   const start = async (): Promise<string> =>
-    (await gather(decodeText(source, { encoding: decoding.encoding }), START_LENGTH)).slice(0, START_LENGTH);
+    (await gather(decodeText(source, { encoding, strict: false }), START_LENGTH)).slice(0, START_LENGTH);
+  async function* chunks(): AsyncGenerator<string> {
+    // UTF-16 without its mark can be valid UTF-8, with a NUL beside each letter.
+    if (isBinary(await start())) throw wrongEncoding(encoding);
+    yield* decodeText(source, { encoding, strict: true });
+  }
   let path: Promise<string> | undefined;
   return {
     name: source.name.replace(/\.gz$/i, ""),
@@ -50,9 +54,9 @@ export async function openInput(packed: Source, { scratch, alone, place, ...deco
   };
 }
 
-/** One stray NUL does not make a text binary. */
-function isBinary(start: string): boolean {
-  const controls = start.match(/[^\P{Cc}\t\n\f\x80-\x9f]/gu)?.length ?? 0;
+/** One stray NUL does not make a text binary, and nor do a terminal's colour codes. */
+export function isBinary(start: string): boolean {
+  const controls = start.match(/[^\P{Cc}\t\n\f\x80-\x9f]/gu)?.filter((control) => control !== "\x1b").length ?? 0;
   return controls > 3 && controls > start.length / 20;
 }
 

@@ -11,9 +11,10 @@ import { json } from "./formats/json.ts";
 import { markdown } from "./formats/markdown.ts";
 import { markdownExport } from "./formats/markdown-export.ts";
 import { snapshot } from "./formats/snapshot.ts";
+import { wrongEncoding } from "./input/decode.ts";
 import type { Scratch } from "./input/scratch.ts";
 import { type Located, locate } from "./locate.ts";
-import { openInput, sampleOf } from "./open-input.ts";
+import { isBinary, openInput, sampleOf } from "./open-input.ts";
 
 export interface ReadOptions {
   readonly format?: string;
@@ -37,10 +38,10 @@ export interface Part {
 /** Files of a folder that are worth opening. */
 const READABLE = /\.(?:md|markdown|mdx|mdc|json|jsonl|ndjson|[ct]sv|txt|db|sqlite3?|duckdb|cursorrules)(?:\.gz)?$/i;
 
-function open({ source, place }: Located, alone: boolean, options: ReadOptions): Promise<Input> {
-  const { scratch, encoding } = options;
-  const onNotice = (message: string): void => options.onNotice(alone ? message : `${source.name}: ${message}`);
-  return openInput(source, { scratch, encoding, alone, place, onNotice });
+const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+
+function open({ source, place }: Located, alone: boolean, { scratch, encoding }: ReadOptions): Promise<Input> {
+  return openInput(source, { scratch, encoding, alone, place });
 }
 
 async function recognise(input: Input): Promise<Format | undefined> {
@@ -61,7 +62,8 @@ async function planFile(located: Located, given: Format | undefined, options: Re
   const format = isOurs ? found : (given ?? found);
   if (format) return [partOf(input, format, options)];
   if ((await input.start()) === "") throw new MemoryError("refused", "it is empty. Check how it was made.");
-  throw new MemoryError("refused", "its format is not recognised. See `memory import --help` for those that are.");
+  const ways = "`memory import --help` lists those that are. UTF-16 text without its mark needs --encoding utf-16le.";
+  throw new MemoryError("refused", `its format is not recognised. ${ways}`);
 }
 
 /** A file that cannot be opened is reported when the others are read. */
@@ -80,6 +82,7 @@ async function planFolder(all: readonly Located[], given: Format | undefined, op
       const input = await open(located, false, options);
       const format = await recognise(input);
       if (format) recognised.push({ input, format });
+      else if (!DATABASE.test(input.name) && isBinary(await input.start())) throw wrongEncoding(options.encoding);
     } catch (error) {
       if (error instanceof MemoryError && error.code === "invalid") throw error;
       failed.push(failedPart(located.source.name, error));

@@ -34,7 +34,7 @@ export function defineImport(command: Command): void {
     .option("--trust", "it is your own: take its approvals and agents' keys too")
     .option("--dry-run", "show what would be imported, and change nothing")
     .addOption(choice("--date-order <order>", "how to read 01/02/2026", DATE_ORDERS))
-    .option("--encoding <name>", "the text's encoding, if it is guessed wrong");
+    .option("--encoding <name>", "for text that is not UTF-8, such as windows-1252");
   examples(command, [
     "memory import backup.jsonl.gz --trust",
     "memory import ~/.yourmemory/memories.duckdb --trust",

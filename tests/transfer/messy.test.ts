@@ -16,35 +16,41 @@ function encode(text, encoding) {
 }
 
 describe("encodings", () => {
+  const REFUSAL = /not valid UTF-8 text.*--encoding.*windows-1250/;
+
   test.each([
+    ["windows-1250", "Wdrożenie w piątek"],
     ["windows-1251", "Релиз переносим на пятницу"],
-    ["windows-1251", "Чай"],
-    ["windows-1252", "Müller zahlt 5 € für “Käse”"],
     ["windows-1252", "Meet at the café"],
-    ["koi8-r", "Релиз переносим на пятницу, потому что тесты не прошли"],
-  ])("%s is told from %s, however much ASCII comes first", async (encoding, text) => {
+    ["windows-1253", "Καλημέρα"],
+    ["koi8-r", "Чай"],
+  ])("%s is refused until --encoding names it, however much ASCII comes first", async (encoding, text) => {
     for (const before of ["", `${"plain ".repeat(40_000)}\n`]) {
-      const { texts, notices } = await readText("a.txt", encode(before + text, encoding));
-      expect(texts.at(-1)).toBe(text);
-      expect(notices.join()).toContain(encoding);
+      const path = work.save("a.txt", encode(before + text, encoding));
+      await expect(read(path)).rejects.toThrow(REFUSAL);
+      expect((await read(path, { encoding })).texts.at(-1)).toBe(text);
     }
   });
 
-  test("Shift JIS is told from a few sentences", async () => {
-    const sentence = Buffer.from("8be0976a93fa82c98376838d835f834e836782f08cf68a4a82b582dc82b781420a", "hex");
-    const { texts } = await readText("a.txt", Buffer.concat(Array(5).fill(sentence)));
-    expect(texts[0]).toBe("金曜日にプロダクトを公開します。");
+  test.each(["a.md", "a.csv", "a.jsonl", "CLAUDE.md"])("one bad byte is enough to refuse %s", async (name) => {
+    const text = name.endsWith("jsonl") ? '{"content": "Релиз"}\n' : "content\nРелиз\n";
+    await expect(readText(name, Buffer.concat([Buffer.from(text), Buffer.of(0xff)]))).rejects.toThrow(REFUSAL);
   });
 
-  test("--encoding settles what cannot be guessed", async () => {
-    const path = work.save("a.txt", encode("Καλημέρα", "windows-1253"));
-    expect((await read(path, { encoding: "windows-1253" })).texts).toEqual(["Καλημέρα"]);
-    await expect(read(path, { encoding: "greekish" })).rejects.toThrow("no known encoding");
+  test("UTF-16 without its mark needs --encoding, though its bytes may be valid UTF-8", async () => {
+    const data = Buffer.from("Meet at the gate\n", "utf16le");
+    await expect(readText("a.txt", data)).rejects.toThrow("--encoding utf-16le");
+    await expect(readText("a.txt", data, { format: "lines" })).rejects.toThrow(REFUSAL);
+    expect((await readText("a.txt", data, { encoding: "utf-16le" })).texts).toEqual(["Meet at the gate"]);
+    expect((await read(work.saveAll({ "a.md": data }))).errors).toMatchObject([
+      { message: expect.stringMatching(REFUSAL) },
+    ]);
   });
 
-  test("one bad byte does not turn UTF-8 into a code page", async () => {
-    const { texts } = await readText("a.txt", Buffer.concat([Buffer.from("Релиз в пятницу\nbad "), Buffer.of(0xff)]));
-    expect(texts).toEqual(["Релиз в пятницу", "bad \uFFFD"]);
+  test("--encoding must be known and must fit, and a file's own mark outranks it", async () => {
+    await expect(readText("a.txt", "Tea", { encoding: "greekish" })).rejects.toThrow("no known encoding");
+    await expect(readText("a.txt", Buffer.of(0x82), { encoding: "shift_jis" })).rejects.toThrow("not valid SHIFT_JIS");
+    expect((await readText("a.txt", "\uFEFFЧай", { encoding: "windows-1252" })).texts).toEqual(["Чай"]);
   });
 });
 
