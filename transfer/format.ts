@@ -58,6 +58,8 @@ export interface Format {
   readonly name: string;
   /** Whether it fits files that may have nothing to do with memories. In a folder, those give way to any others. */
   readonly generic?: boolean;
+  /** Whether people write its files themselves. Their dates are then in the person's time zone, and else in UTC. */
+  readonly personal?: boolean;
   recognises(sample: Sample): boolean;
   /** Of the files that it recognised in one folder or archive, those to read. All, unless it says otherwise. */
   choose?(inputs: readonly Input[]): readonly Input[];

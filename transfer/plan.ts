@@ -20,6 +20,8 @@ export interface ReadOptions {
   readonly format?: string;
   readonly encoding?: string;
   readonly dateOrder?: DateOrder;
+  /** The person's, as an IANA name. The default is UTC. */
+  readonly timeZone?: string;
   /** For the memories that name none. */
   readonly project?: ProjectChoice;
   readonly scratch: Scratch;
@@ -49,9 +51,10 @@ async function recognise(input: Input): Promise<Format | undefined> {
   return FORMATS.find((format) => format.recognises(sample));
 }
 
-function partOf(input: Input, format: Format, { dateOrder }: ReadOptions): Part {
+function partOf(input: Input, format: Format, { dateOrder, timeZone }: ReadOptions): Part {
   const file = input.alone ? undefined : input.name;
-  return { file, format: format.name, dates: new DateReader(dateOrder), read: () => format.read(input) };
+  const dates = new DateReader(dateOrder, format.personal ? timeZone : "UTC");
+  return { file, format: format.name, dates, read: () => format.read(input) };
 }
 
 async function planFile(located: Located, given: Format | undefined, options: ReadOptions): Promise<Part[]> {

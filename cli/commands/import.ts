@@ -49,7 +49,12 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   const name = location === "-" ? "stdin" : location;
   const notices = new Set<string>();
   using scratch = new Scratch();
-  const reading: ReadOptions = { ...options, scratch, onNotice: (notice) => notices.add(notice) };
+  const reading: ReadOptions = {
+    ...options,
+    timeZone: shell.caller.time_zone,
+    scratch,
+    onNotice: (notice) => notices.add(notice),
+  };
   const inventory = await look(location, reading).catch((error) => {
     const { code, message } = causeOf(error);
     const action = message.startsWith("Cannot ") ? "" : `Cannot import${name ? ` ${name}` : ""}: `;

@@ -141,6 +141,28 @@ describe("dates", () => {
     (spelt) => expect(new DateReader().read(spelt)).toBeNaN(),
   );
 
+  test.each([
+    ...["2026-05-08", "8 May 2026", "08.05.2026", 20260508, 46150].map((day) => [day, "2026-05-08T07:00Z"]),
+    ...["2026-05-08 18:30", "May 8, 2026 6:30 PM", "2026/5/8 18:30"].map((time) => [time, "2026-05-09T01:30Z"]),
+    ["2026-01-08 18:30", "2026-01-09T02:30Z"],
+    ...["2026-05-08T18:30Z", "2026-05-08 18:30 UTC", "08.05.2026 20:30 +02:00", "8 May 2026 18:30 GMT", 1778265000].map(
+      (time) => [time, "2026-05-08T18:30Z"],
+    ),
+  ])("in Los Angeles, %p is %s", (spelt, time) => {
+    expect(new DateReader(undefined, "America/Los_Angeles").read(spelt)).toBe(Date.parse(time));
+  });
+
+  test("a person's own files are in their time zone, and other products' exports in UTC", async () => {
+    const dateIn = async (name, data) =>
+      (await readText(name, data, { timeZone: "Asia/Tokyo" })).memories[0].created_at;
+    const [at, inTokyo] = ["2026-05-08 09:00:00", "2026-05-08T00:00:00.000Z"];
+    expect(await dateIn("a.csv", `content,date\nTea,${at}`)).toBe(inTokyo);
+    expect(await dateIn("a.json", `{"content": "Tea", "date": "${at}"}`)).toBe(inTokyo);
+    expect(await dateIn("a.md", `---\ndate: ${at}\n---\nTea`)).toBe(inTokyo);
+    const engram = { session_id: "s1", revision_count: 1, content: "Tea", created_at: at };
+    expect(await dateIn("a.json", JSON.stringify([engram]))).toBe("2026-05-08T09:00:00.000Z");
+  });
+
   test("day or month first comes from the file's other dates, else from the person", async () => {
     const first = async (data, options) => (await readText("a.csv", data, options)).memories[0].created_at.slice(0, 10);
     const table = "content,date\na,01/02/2026\n";

@@ -63,6 +63,7 @@ async function* after(lines: AsyncIterable<Line>, last: number): AsyncGenerator<
 export const csv: Format = {
   name: "csv",
   generic: true,
+  personal: true,
   recognises({ name, start }): boolean {
     if (start !== "" && TABLE_NAME.test(name)) return true;
     const header = findHeader(start);

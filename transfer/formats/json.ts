@@ -21,6 +21,7 @@ function entryOf({ line, value }: JsonItem): Entry | undefined {
 export const json: Format = {
   name: "json",
   generic: true,
+  personal: true,
   recognises: (sample): boolean => sample.json !== undefined,
   async *read(input: Input): AsyncGenerator<Entry> {
     for await (const event of input.json()) {

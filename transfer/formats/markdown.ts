@@ -102,6 +102,7 @@ function* noteEntries(input: Input, { fields, body, bodyLine }: MarkdownParts): 
  */
 export const markdown: Format = {
   name: "markdown",
+  personal: true,
   recognises: ({ name, start }): boolean =>
     start !== "" && (EXTENSION.test(name) || (!/\.\w+$/.test(name) && /^(?:---\n\w+:|#{1,2} )/.test(start))),
   async *read(input: Input): AsyncGenerator<Entry> {
