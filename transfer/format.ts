@@ -41,6 +41,8 @@ export interface RawEntry {
   /** What other records of the same import call it. It needs a `uid`, as does one with `linksTo`. */
   readonly names?: readonly string[];
   readonly linksTo?: readonly string[];
+  /** The name of the record that supersedes it. */
+  readonly replacedBy?: string;
 }
 
 export type Entry =
@@ -51,7 +53,8 @@ export type Entry =
   | { readonly line: number; readonly error: string }
   /** A record that its source had deleted. */
   | { readonly line: number; readonly skipped: true }
-  | { readonly notice: string };
+  /** With `about`, the notice is the start of a list that all files add to: see `Notices`. */
+  | { readonly notice: string; readonly about?: string };
 
 export interface Format {
   /** What `--format` takes. */
@@ -69,6 +72,23 @@ export interface Format {
 
 export function isMemory(record: TransferRecord): record is MemoryRecord {
   return record.type === undefined || record.type === "memory";
+}
+
+/** Tells the person that something of a sort was not imported: "Left out attachments: plan.pdf". */
+export function leftOut(sort: string, about: string): Entry {
+  return { notice: `Left out ${sort}`, about };
+}
+
+/** Names those of a record's fields that hold something, as left out. */
+export function fieldsLeftOut(record: Fields, names: readonly string[]): Entry[] {
+  const holds = (value: unknown): boolean =>
+    typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== undefined && value !== "";
+  return names.filter((name) => holds(record[name])).map((name) => leftOut("these fields", name));
+}
+
+/** How a notice names a line. */
+export function lineIn({ alone, name }: Input, line: number): string {
+  return alone ? `line ${line}` : `${name}:${line}`;
 }
 
 /** Whether any of a sample's first records, or the object around them, passes a test. */

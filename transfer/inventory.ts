@@ -1,7 +1,7 @@
 import type { MemoryRecord } from "../core/records.ts";
 import { causeOf } from "./cause.ts";
 import { isMemory } from "./format.ts";
-import type { Part, ReadOptions } from "./plan.ts";
+import type { Part, ReadOptions } from "./part.ts";
 import { type Problem, readParts } from "./read-parts.ts";
 
 const PREVIEW_LENGTH = 5;

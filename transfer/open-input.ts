@@ -3,14 +3,15 @@ import type { Input, Sample } from "./format.ts";
 import { decodeText, wrongEncoding } from "./input/decode.ts";
 import { type JsonEvent, looksLikeJson, readJson } from "./input/json-items.ts";
 import type { Scratch } from "./input/scratch.ts";
-import { gunzipped, headOf, type Source } from "./input/source.ts";
+import { gunzipped, headOf } from "./input/source.ts";
 import { IMPORT_LIMITS, TOO_LONG } from "./limits.ts";
+import type { Located } from "./locate.ts";
 
 const START_LENGTH = 65_536;
 const SAMPLE_RECORDS = 20;
 const JSON_NAME = /\.(?:json|jsonl|ndjson)$/i;
 
-export interface InputOptions extends Pick<Input, "alone" | "place"> {
+export interface InputOptions {
   readonly encoding?: string;
   readonly scratch: Scratch;
 }
@@ -25,7 +26,11 @@ async function gather(chunks: AsyncIterable<string>, length: number): Promise<st
   return text;
 }
 
-export async function openInput(packed: Source, { scratch, alone, place, encoding }: InputOptions): Promise<Input> {
+export async function openInput(
+  { source: packed, place }: Located,
+  alone: boolean,
+  { scratch, encoding }: InputOptions,
+): Promise<Input> {
   const source = await gunzipped(packed);
   const start = async (): Promise<string> =>
     (await gather(decodeText(source, { encoding, strict: false }), START_LENGTH)).slice(0, START_LENGTH);

@@ -1,7 +1,7 @@
 import type { TransferRecord } from "../core/records.ts";
 import { isMemory } from "./format.ts";
 import { IMPORT_LIMITS } from "./limits.ts";
-import type { Part, ReadOptions } from "./plan.ts";
+import type { Part, ReadOptions } from "./part.ts";
 import { StatedLinks } from "./stated-links.ts";
 import { tidy } from "./tidy.ts";
 
@@ -31,7 +31,7 @@ export async function* readParts(
   for (const { file, dates, read } of parts) {
     for await (const entry of read()) {
       if ("notice" in entry) {
-        onNotice(file ? `${file}: ${entry.notice}` : entry.notice);
+        onNotice(file && entry.about === undefined ? `${file}: ${entry.notice}` : entry.notice, entry.about);
         continue;
       }
       const { line } = entry;
@@ -42,7 +42,7 @@ export async function* readParts(
         const { record } = result;
         if (projectName !== undefined && isMemory(record)) record.project ??= projectName;
         if ("raw" in entry && (entry.names || entry.linksTo)) {
-          links.add(String(entry.raw.uid), entry.names ?? [], entry.linksTo ?? []);
+          links.add(String(entry.raw.uid), entry);
         }
         yield { file, line, record };
       }

@@ -8,7 +8,9 @@ import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
 import { type Inventory, takeInventory } from "../../transfer/inventory.ts";
-import { planImport, type ReadOptions } from "../../transfer/plan.ts";
+import { Notices } from "../../transfer/notices.ts";
+import type { ReadOptions } from "../../transfer/part.ts";
+import { planImport } from "../../transfer/plan.ts";
 import { readParts } from "../../transfer/read-parts.ts";
 import { type Report, reportOf, sendRecords } from "../../transfer/send.ts";
 import { choice, examples } from "../options.ts";
@@ -47,13 +49,13 @@ export function defineImport(command: Command): void {
 
 async function importFrom(shell: Shell, location: string | undefined, options: Options): Promise<void> {
   const name = location === "-" ? "stdin" : location;
-  const notices = new Set<string>();
+  const notices = new Notices();
   using scratch = new Scratch();
   const reading: ReadOptions = {
     ...options,
     timeZone: shell.caller.time_zone,
     scratch,
-    onNotice: (notice) => notices.add(notice),
+    onNotice: notices.add,
   };
   const inventory = await look(location, reading).catch((error) => {
     const { code, message } = causeOf(error);
@@ -64,7 +66,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, inventory)));
   const report = await store(shell, inventory, reading, { trust, dry_run: options.dryRun === true });
 
-  const remarks = [...(trust ? [] : untrusted(inventory)), ...otherOwners(shell, inventory), ...notices];
+  const remarks = [...(trust ? [] : untrusted(inventory)), ...otherOwners(shell, inventory), ...notices.list()];
   const preview = options.dryRun ? inventory.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
   shell.print({ ...report, notices: remarks, dry_run: options.dryRun, preview }, () =>
     describe(inventory, report, options),

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { isMemory } from "../../transfer/format.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
 import { takeInventory } from "../../transfer/inventory.ts";
+import { Notices } from "../../transfer/notices.ts";
 import { planImport } from "../../transfer/plan.ts";
 import { readParts } from "../../transfer/read-parts.ts";
 
@@ -33,8 +34,8 @@ export function workFolder() {
 /** All that an import does short of sending. */
 export async function read(location, given = {}) {
   using scratch = new Scratch();
-  const notices = new Set();
-  const options = { ...given, scratch, onNotice: (notice) => notices.add(notice) };
+  const notices = new Notices();
+  const options = { ...given, scratch, onNotice: notices.add };
   const inventory = await takeInventory(await planImport(location, options), options);
   const readings = await Array.fromAsync(readParts(inventory.parts, options));
   const records = JSON.parse(JSON.stringify(readings.flatMap(({ record }) => record ?? [])));
@@ -50,6 +51,6 @@ export async function read(location, given = {}) {
       .flatMap(({ uid, edges }) => edges.map(([target]) => [textOf(uid), textOf(target)])),
     skipped: readings.filter(({ skipped }) => skipped).length,
     errors: [...inventory.failures, ...readings.filter(({ message }) => message)],
-    notices: [...notices],
+    notices: notices.list(),
   };
 }

@@ -1,9 +1,18 @@
 import { episodesOf, type Message } from "../conversation.ts";
-import { type Entry, type Format, fromJson, hasJson, listOf, paragraphs } from "../format.ts";
+import { type Entry, type Format, fromJson, hasJson, listOf, paragraphs, textOf } from "../format.ts";
 import { type Fields, fieldsOf, isFields, type JsonItem } from "../input/json-items.ts";
 
-/** The marks around a citation are private-use characters; what is between them means nothing outside ChatGPT. */
-const CITATION = /\uE200[^\uE200\uE201]*\uE201/g;
+/** Private-use characters set off what ChatGPT draws itself: U+E200, a type, U+E202 before each argument, U+E201. */
+const WIDGET = /\uE200([^\uE200\uE201]*)\uE201|[\uE203\uE204]/g;
+
+/** The words that a widget stands for in its sentence. A citation has none, as it means nothing outside ChatGPT. */
+function wordsOf(widget: string): string {
+  const [type, first = "", second = ""] = widget.split("\uE202");
+  // An entity or a product is `["city", "Lisbon", …]`.
+  if (type.includes("entity")) return textOf(listOf(first)[1]) ?? "";
+  if (!/^(?:url|link_title|video)$/.test(type)) return "";
+  return /^https?:/.test(second) && second !== first ? `${first} (${second})` : first;
+}
 
 /** A conversation is a tree, as every edit and retry forks it. This is the branch that the person last saw. */
 function lastBranch(mapping: Fields, current: unknown): Fields[] {
@@ -27,7 +36,9 @@ function spoken(node: Fields): Message[] {
   if ((recipient ?? "all") !== "all" || fieldsOf(metadata).is_visually_hidden_from_conversation) return [];
   // A part is text, or an object that has text when it transcribes speech.
   const parts = listOf(fieldsOf(content).parts).map((part) => (isFields(part) ? part.text : part));
-  return [{ id, speaker: role, text: paragraphs(...parts).replace(CITATION, ""), at: create_time }];
+  const text = paragraphs(...parts).replace(WIDGET, (_, widget = "") => wordsOf(widget));
+  const hasAttachment = parts.includes(undefined) || listOf(fieldsOf(metadata).attachments).length > 0;
+  return [{ id, speaker: role, text, at: create_time, hasAttachment }];
 }
 
 function convert(value: Fields, { line }: JsonItem): Entry[] {

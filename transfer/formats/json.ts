@@ -1,20 +1,22 @@
 import type { TransferRecord } from "../../core/records.ts";
 import { fieldsNamed, rawRecordOf } from "../field-names.ts";
-import type { Entry, Format, Input } from "../format.ts";
-import { isFields, type JsonItem } from "../input/json-items.ts";
+import { type Entry, type Format, fieldsLeftOut, type Input } from "../format.ts";
+import { isFields, type JsonItem, unreadLists } from "../input/json-items.ts";
 
 /** The lines of a snapshot that are not memories. They are also met without its header. */
 const OTHER_RECORDS = new Set<unknown>(["links", "project", "activity", "agent", "member", "tombstone"]);
 
-function entryOf({ line, value }: JsonItem): Entry | undefined {
-  if (typeof value === "string") return { line, raw: { content: value } };
-  if (!isFields(value)) return { line, error: 'is not an object such as {"content": "…"}' };
-  const fields = fieldsNamed(Object.keys(value));
+function entriesOf({ line, value }: JsonItem): Entry[] {
+  if (typeof value === "string") return [{ line, raw: { content: value } }];
+  if (!isFields(value)) return [{ line, error: 'is not an object such as {"content": "…"}' }];
   if (OTHER_RECORDS.has(value.type) && !("content" in value) && !("text" in value)) {
-    return { line, record: value as TransferRecord };
+    return [{ line, record: value as TransferRecord }];
   }
-  if (value.type === "end" && "sha256" in value) return undefined;
-  return { line, raw: rawRecordOf(fields, Object.values(value)) };
+  if (value.type === "end" && "sha256" in value) return [];
+  const keys = Object.keys(value);
+  const fields = fieldsNamed(keys);
+  const unknown = keys.filter((_, index) => !fields[index]);
+  return [{ line, raw: rawRecordOf(fields, Object.values(value)) }, ...fieldsLeftOut(value, unknown)];
 }
 
 /** JSON Lines, an array, or a list in an object. Only `content` is required. */
@@ -25,8 +27,8 @@ export const json: Format = {
   recognises: (sample): boolean => sample.json !== undefined,
   async *read(input: Input): AsyncGenerator<Entry> {
     for await (const event of input.json()) {
-      const entry = "error" in event ? event : "value" in event ? entryOf(event) : undefined;
-      if (entry) yield entry;
+      if ("error" in event) yield event;
+      else yield* "value" in event ? entriesOf(event) : fieldsLeftOut(event.wrapper, unreadLists(event.wrapper));
     }
   },
 };

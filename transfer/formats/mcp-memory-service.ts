@@ -1,9 +1,13 @@
-import { type Entry, type Format, fromJson, hasJson, stableUid } from "../format.ts";
+import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, stableUid } from "../format.ts";
 import type { Fields, JsonItem } from "../input/json-items.ts";
 
-function convert({ content, created_at, updated_at }: Fields, { line }: JsonItem): Entry[] {
+function convert(value: Fields, { line }: JsonItem): Entry[] {
+  const { content, created_at, updated_at } = value;
   // The service, too, knows a memory by its text.
-  return [{ line, raw: { uid: stableUid("mcp-memory-service", content), content, created_at, updated_at } }];
+  return [
+    { line, raw: { uid: stableUid("mcp-memory-service", content), content, created_at, updated_at } },
+    ...fieldsLeftOut(value, ["tags", "metadata"]),
+  ];
 }
 
 export const mcpMemoryService: Format = {

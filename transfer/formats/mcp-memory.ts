@@ -1,5 +1,7 @@
-import { type Entry, type Format, fromJson, hasJson, listOf, stableUid, textOf } from "../format.ts";
-import type { Fields, JsonItem } from "../input/json-items.ts";
+import { type Entry, type Format, fromJson, hasJson, stableUid, textOf } from "../format.ts";
+import { type Fields, isFields, type JsonItem } from "../input/json-items.ts";
+
+const TEXT_KEYS = ["content", "contents", "text", "observation"];
 
 function isEntity(value: Fields): boolean {
   return typeof value.name === "string" && (value.type === "entity" || typeof value.entityType === "string");
@@ -14,6 +16,16 @@ function rawRecordOf(content: string): Fields {
   return { uid: stableUid("mcp-memory", content), content };
 }
 
+/** The server stores whatever a model sends it, so an observation may be `{"content": "…"}`, a list or a number. */
+function textsOf(observation: unknown): string[] {
+  if (Array.isArray(observation)) return observation.flatMap(textsOf);
+  if (!isFields(observation)) return [String(observation ?? "").trim()].filter(Boolean);
+  const text = TEXT_KEYS.map((key) => observation[key]).find(Boolean);
+  if (text) return textsOf(text);
+  const pairs = Object.entries(observation).map(([key, value]) => `${key}: ${textsOf(value).join(", ")}`);
+  return pairs.length > 0 ? [pairs.join("; ")] : [];
+}
+
 function* convert(value: Fields, { line }: JsonItem): Generator<Entry> {
   if (isRelation(value)) {
     const [from, to] = [String(value.from), String(value.to)];
@@ -23,12 +35,7 @@ function* convert(value: Fields, { line }: JsonItem): Generator<Entry> {
     const name = String(value.name);
     // Observations often lack a subject: "Prefers tea".
     const subject = textOf(value.entityType) ? `${name} (${value.entityType})` : name;
-    const observations = Array.isArray(value.observations) ? listOf(value.observations) : [value.observations ?? ""];
-    if (observations.some((observation) => typeof observation !== "string")) {
-      yield { line, error: "has an observation that is not text" };
-    }
-    const texts = observations.flatMap((observation) => textOf(observation) ?? []);
-    const [first = subject, ...others] = texts.map((text) => `${subject}: ${text}`);
+    const [first = subject, ...others] = textsOf(value.observations).map((text) => `${subject}: ${text}`);
     yield { line, raw: rawRecordOf(first), names: [name] };
     for (const other of others) yield { line, raw: rawRecordOf(other), linksTo: [name] };
   } else yield { line, error: "is neither an entity nor a relation" };

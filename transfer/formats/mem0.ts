@@ -1,4 +1,4 @@
-import { type Entry, type Format, fromJson, hasJson, type Input, stableUid, textOf } from "../format.ts";
+import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, type Input, stableUid, textOf } from "../format.ts";
 import type { Fields, JsonItem } from "../input/json-items.ts";
 
 /** What `get_all` returns unless it is asked for more. */
@@ -29,7 +29,7 @@ async function* read(input: Input): AsyncGenerator<Entry> {
     input,
     (value: Fields, { line, list }: JsonItem): Entry[] => {
       if (list !== "relations") count++;
-      return [{ line, raw: rawRecordOf(value, list) }];
+      return [{ line, raw: rawRecordOf(value, list) }, ...fieldsLeftOut(value, ["metadata", "categories"])];
     },
     (wrapper: Fields): Entry[] => {
       page = wrapper;

@@ -1,4 +1,4 @@
-import { type Entry, type Format, fromJson, hasJson, stableUid } from "../format.ts";
+import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, stableUid } from "../format.ts";
 import type { Fields, JsonItem } from "../input/json-items.ts";
 
 function convert(value: Fields, { line }: JsonItem): Entry[] {
@@ -6,7 +6,10 @@ function convert(value: Fields, { line }: JsonItem): Entry[] {
   if (state === "deleted") return [{ line, skipped: true }];
   const uid = id === undefined ? undefined : stableUid("openmemory", id);
   const hidden = state === "paused" || state === "archived";
-  return [{ line, raw: { uid, content, created_at, updated_at, state: hidden ? "faded" : undefined } }];
+  return [
+    { line, raw: { uid, content, created_at, updated_at, state: hidden ? "faded" : undefined } },
+    ...fieldsLeftOut(value, ["metadata", "categories"]),
+  ];
 }
 
 /** Either file of OpenMemory's backup. Each holds all the memories. */

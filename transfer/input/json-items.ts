@@ -1,5 +1,5 @@
 import { type ParseError, parse as parseWithComments } from "jsonc-parser";
-import { JsonScanner, type Piece } from "./json-scanner.ts";
+import { JsonScanner, OWN_KEYS, type Piece } from "./json-scanner.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -73,7 +73,7 @@ function parse(text: string): unknown {
 }
 
 function isRecord(value: unknown): boolean {
-  return !isFields(value) || ["content", "text", "memory", "entityType"].some((key) => key in value);
+  return !isFields(value) || value.type === "entity" || OWN_KEYS.some((key) => key in value);
 }
 
 /** The lists that the scanner leaves in a wrapper: empty ones, and those of strings. */
@@ -81,6 +81,11 @@ function listsIn(value: Fields): [string, unknown[]][] {
   return Object.entries(value).filter(
     (pair): pair is [string, unknown[]] => LISTS.has(pair[0]) && Array.isArray(pair[1]),
   );
+}
+
+/** The names of a wrapper's lists that give no items, as no export is known to keep its records there. */
+export function unreadLists(wrapper: Fields): string[] {
+  return Object.keys(wrapper).filter((name) => !LISTS.has(name) && Array.isArray(wrapper[name]));
 }
 
 /** Reads JSON Lines, arrays and wrapped lists alike, a record at a time. `start` is the text's beginning. */

@@ -13,8 +13,9 @@ type Role = "value" | "opening" | "element" | "wrapper";
 
 const [NEWLINE, QUOTE, COMMA, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n",\\[]{}');
 const SPACE = 32;
-/** An object with a text of its own is a record, whatever lists it has. */
-const OWN_TEXT = /^\{[^{]*"(?:content|text|memory)"\s*:\s*"/;
+/** An object with one of these is a record, whatever lists it has. */
+export const OWN_KEYS = ["content", "text", "memory", "entityType"];
+const OWN_TEXT = new RegExp(`^\\{[^{]*"(?:(?:${OWN_KEYS.join("|")})"\\s*:\\s*"|type"\\s*:\\s*"entity")`);
 const LIST_START = /"(\w+)"\s*:\s*\[\s*$/;
 
 /** A value being collected. `text` is null once it has broken a limit. */

@@ -1,0 +1,36 @@
+import type { ProjectChoice } from "../core/projects.ts";
+import { FORMATS } from "./catalog.ts";
+import { type DateOrder, DateReader } from "./dates.ts";
+import type { Entry, Format, Input } from "./format.ts";
+import type { LocateOptions } from "./locate.ts";
+import { sampleOf } from "./open-input.ts";
+
+export interface ReadOptions extends LocateOptions {
+  readonly format?: string;
+  readonly encoding?: string;
+  readonly dateOrder?: DateOrder;
+  /** The person's, as an IANA name. The default is UTC. */
+  readonly timeZone?: string;
+  /** For the memories that name none. */
+  readonly project?: ProjectChoice;
+}
+
+/** One file of an import, and how it will be read. */
+export interface Part {
+  /** Its name within a folder or archive. Absent when it is all there is. */
+  readonly file?: string;
+  readonly format: string;
+  readonly dates: DateReader;
+  read(): AsyncIterable<Entry>;
+}
+
+export async function recognise(input: Input): Promise<Format | undefined> {
+  const sample = await sampleOf(input);
+  return FORMATS.find((format) => format.recognises(sample));
+}
+
+export function partOf(input: Input, format: Format, { dateOrder, timeZone }: ReadOptions): Part {
+  const file = input.alone ? undefined : input.name;
+  const dates = new DateReader(dateOrder, format.personal ? timeZone : "UTC");
+  return { file, format: format.name, dates, read: () => format.read(input) };
+}
