@@ -27,8 +27,6 @@ export interface Graph {
    * Rejects when the graph's server is away; a recall then goes on without it.
    */
   neighbours(ids: readonly number[], limit: number): Promise<Map<number, Neighbour[]>>;
-  /** For a graph that keeps what it has read: these memories' neighbours are likely to be asked for. */
-  preload?(ids: readonly number[]): Promise<void>;
   /** Called after a commit that replaced the edges owned by `sources` with `edges`. */
   relinked(sources: readonly number[], edges: readonly Edge[]): void;
 }

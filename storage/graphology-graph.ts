@@ -40,10 +40,6 @@ export class GraphologyGraph implements Graph {
     return new Map(ids.map((id) => [id, found.get(id)?.slice(0, limit) ?? []]));
   }
 
-  async preload(ids: readonly number[]): Promise<void> {
-    await this.neighbours(ids, 0);
-  }
-
   relinked(sources: readonly number[], edges: readonly Edge[]): void {
     this.#version++;
     const graph = this.#graph;

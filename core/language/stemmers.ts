@@ -1,10 +1,12 @@
-import { stem } from "porter2";
 import snowball from "snowball-stemmers";
 
+const english = snowball.newStemmer("english");
 const russian = snowball.newStemmer("russian");
 
-/** Snowball's English algorithm, from a library that runs it six times as fast as the general one. For a lower-case word. */
-export const englishStem: (word: string) => string = stem;
+/** For a lower-case word. */
+export function englishStem(word: string): string {
+  return english.stem(word);
+}
 
 export function russianStem(word: string): string {
   return russian.stem(word);

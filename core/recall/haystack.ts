@@ -1,11 +1,10 @@
-import { IMAGINED, type KeywordMatch } from "../search/bm25.ts";
+import { IMAGINED, type KeywordMatch, matchKeywords } from "../search/bm25.ts";
 import type { SearchIndex } from "../search/search-index.ts";
-import { scriptOf } from "../search/terms.ts";
+import { scriptOf, termsOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
 import { dot, type VectorMatch } from "../search/vector-index.ts";
 import type { Period } from "./period.ts";
 import type { RankRequest } from "./request.ts";
-import type { Survey } from "./survey.ts";
 
 const UNRELATED_DEVIATION = 0.1;
 /** Words are measured in units of this many terms that one memory alone holds. */
@@ -16,6 +15,8 @@ const COHERENT_PASSAGES = 4;
 const CLOSEST = 16;
 /** A conversation is as close to the query as this many of its messages. */
 const THREAD_BEST = 3;
+/** The visible memories' mean vector is taken from this many of them. */
+const MEAN_SAMPLE = 128;
 
 /** A query measured against every visible memory at once. Everything is by slot, and blind to what is not visible. */
 export class Haystack {
@@ -36,22 +37,18 @@ export class Haystack {
   readonly #thread: Scale;
   readonly #norm: number;
 
-  constructor(
-    index: SearchIndex,
-    request: RankRequest,
-    survey: Survey,
-    vector: Float32Array,
-    period: Period | undefined,
-  ) {
+  constructor(index: SearchIndex, request: RankRequest, vector: Float32Array, period: Period | undefined) {
     this.index = index;
     this.request = request;
     this.period = period;
     this.vector = vector;
-    this.mask = survey.mask;
-    this.queryTerms = survey.queryTerms;
+    this.mask = index.mask(request.visible);
+    this.queryTerms = termsOf(request.query);
     this.script = scriptOf(request.query);
-    this.keywords = survey.keywords;
-    this.vectors = index.vectors.match(distinctive(vector, survey), this.mask, request.now, CLOSEST);
+    this.keywords = matchKeywords(index, this.queryTerms, this.mask);
+    const { memories } = this.keywords;
+    const mean = index.vectors.mean(everyNth(this.mask, Math.ceil(memories / MEAN_SAMPLE)));
+    this.vectors = index.vectors.match(distinctive(vector, mean, memories), this.mask, request.now, CLOSEST);
 
     const { count, sum, squares } = this.vectors;
     this.#cosine = scaleOf(count + IMAGINED, sum, squares + IMAGINED * UNRELATED_DEVIATION ** 2);
@@ -143,10 +140,20 @@ export class Haystack {
 }
 
 /** Every memory resembles the haystack's mean, so the part of a query that points that way tells none apart. */
-function distinctive(query: Float32Array, { mean, keywords: { memories } }: Survey): Float32Array {
+function distinctive(query: Float32Array, mean: Float32Array, memories: number): Float32Array {
   const trust = memories / (memories + 5 * IMAGINED);
   const share = (trust * dot(query, mean)) / (dot(mean, mean) || 1);
   return query.map((value, i) => value - share * mean[i]);
+}
+
+function everyNth(mask: Uint8Array, n: number): number[] {
+  const slots: number[] = [];
+  for (let slot = 0, wait = 0; slot < mask.length; slot++) {
+    if (!mask[slot] || wait-- > 0) continue;
+    slots.push(slot);
+    wait = n - 1;
+  }
+  return slots;
 }
 
 interface Scale {

@@ -1,6 +1,4 @@
 import { messageOf } from "../errors.ts";
-import { giveWay } from "../queue.ts";
-import { anticipate } from "./anticipate.ts";
 import { rankClassic } from "./classic.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
@@ -11,23 +9,15 @@ import { putNewerFirst, putNotesFirst } from "./order.ts";
 import { periodOf } from "./period.ts";
 import type { RankRequest, Sources } from "./request.ts";
 import { rerank } from "./rerank.ts";
-import { surveyOf } from "./survey.ts";
 import { judge } from "./verdict.ts";
 
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
   const { query, now, timeZone, without = [] } = request;
-  const embedding = embedder.embed([query]);
-  if (request.ranking === "classic") return { hits: rankClassic(index, request, (await embedding)[0]), degraded: [] };
+  const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
+  if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
 
-  // The embedder works on another thread. One turn of the event loop gets the query there, and this one goes on.
-  const early = giveWay().then(() => surveyOf(index, request));
-  // Whatever fails in it fails again, and is reported, in the step that needs it.
-  void early.then((survey) => anticipate(index, graph, survey, embedding)).catch(() => {});
-  const dated = without.includes("date") ? undefined : periodOf(query, now, timeZone);
-  const [[vector], period, survey] = await Promise.all([embedding, dated, early]);
-  const current = survey.layout === index.layout ? survey : surveyOf(index, request);
-  const haystack = new Haystack(index, request, current, vector, period);
+  const haystack = new Haystack(index, request, vector, period);
   const head = new Head(haystack);
   const floor = new Floor(haystack);
   const onTopic = floor.isOnTopic(head.ordered());

@@ -1,9 +1,16 @@
 import { embedded, splitPassages } from "../search/passages.ts";
+import { termsOf } from "../search/terms.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate, Features } from "./candidate.ts";
 import { beside } from "./gather.ts";
 import type { Haystack } from "./haystack.ts";
-import { type Sentence, sentencesOf } from "./sentences.ts";
+
+interface Sentence {
+  readonly text: string;
+  readonly terms: readonly string[];
+}
+
+const SENTENCE_END = /(?<=[.!?])\s+/;
 
 const TELLS_TIME =
   /\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|(?:last|next|this|past) (?:\w+ )?(?:week|weekend|month|year|night|spring|summer|fall|autumn|winter|mon|tues?|wed|thu|fri|sat|sun)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|june|july|august|september|october|november|december|(?:19|20)\d\d|\d\d?:\d\d|\w+ (?:years|months|weeks|days|hours|minutes))\b|вчера|сегодня|завтра|назад|недел|месяц|понедельник|вторник|сред[уаы]|четверг|пятниц|суббот|воскресень/i;
@@ -95,4 +102,8 @@ export function questionsBefore(haystack: Haystack, { slot, memory }: Candidate)
   if (previous === undefined) return [];
   const tail = haystack.index.at(previous).content.slice(-TAIL_LENGTH);
   return tail.includes("?") ? sentencesOf(tail).filter(({ text }) => text.endsWith("?")) : [];
+}
+
+function sentencesOf(passage: string): Sentence[] {
+  return passage.split(SENTENCE_END).map((text) => ({ text, terms: termsOf(text) }));
 }

@@ -23,8 +23,6 @@ export class SearchIndex {
   readonly threads: ThreadIndex;
   readonly #memories: (Memory | null)[];
   readonly #slots = new Map<number, number>();
-  /** Rises when a text or a thread changes, or a memory goes, which voids what was computed by slot. */
-  layout = 0;
 
   constructor(scanner: Scanner, saved?: SavedIndex) {
     this.#memories = saved?.memories ?? [];
@@ -83,7 +81,7 @@ export class SearchIndex {
     this.vectors.setDecay(slot, memory);
 
     if (!old || old.content !== memory.content || old.speaker !== memory.speaker) {
-      if (old) this.#unlist(slot, old, this.keywords);
+      if (old) this.keywords.remove(slot, old);
       this.keywords.add(slot, memory);
     }
     if (
@@ -92,7 +90,7 @@ export class SearchIndex {
       old.project !== memory.project ||
       old.created_at !== memory.created_at
     ) {
-      if (old) this.#unlist(slot, old, this.threads);
+      if (old) this.threads.remove(slot, old);
       this.threads.add(slot, memory);
     }
     this.#memories[slot] = memory;
@@ -103,8 +101,8 @@ export class SearchIndex {
   remove(id: number): void {
     const slot = this.#slots.get(id);
     if (slot === undefined) return;
-    this.#unlist(slot, this.at(slot), this.keywords);
-    this.#unlist(slot, this.at(slot), this.threads);
+    this.keywords.remove(slot, this.at(slot));
+    this.threads.remove(slot, this.at(slot));
     this.vectors.set(slot, []);
     this.#memories[slot] = null;
     this.#slots.delete(id);
@@ -129,10 +127,5 @@ export class SearchIndex {
       memory: this.at(slot),
       cosine: Math.min(1, cosines[slot]),
     }));
-  }
-
-  #unlist(slot: number, memory: Memory, from: KeywordIndex | ThreadIndex): void {
-    from.remove(slot, memory);
-    this.layout++;
   }
 }
