@@ -4,8 +4,8 @@ import { parseArgs } from "node:util";
 import { MemoryError } from "../core/errors.ts";
 import { openCachedModels } from "./cached-models.ts";
 import { BinaryStore } from "./quality/binary-store.ts";
+import type { Dataset, Options } from "./quality/dataset.ts";
 import { EngineStore } from "./quality/engine-store.ts";
-import type { Haystack, Options } from "./quality/haystack.ts";
 import { plainBm25 } from "./quality/plain-bm25.ts";
 import { plotOf } from "./quality/plot.ts";
 import { reportOf } from "./quality/report.ts";
@@ -35,9 +35,9 @@ export async function run(args: string[]): Promise<void> {
 
   mkdirSync(SAVED, { recursive: true });
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-    const { haystacks, protocols } = SUITES[name];
+    const { datasets, protocols } = SUITES[name];
     await using store = values.binary ? new BinaryStore(await openCachedModels()) : await EngineStore.open();
-    const tallies = await measure(store, haystacks(values.data), protocols, values.ablation);
+    const tallies = await measure(store, datasets(values.data), protocols, values.ablation);
     writeFileSync(join(SAVED, `${name}.json`), JSON.stringify(tallies));
     for (const [at, protocol] of protocols.entries()) console.log(reportOf(protocol, tallies[at]));
   }
@@ -46,13 +46,13 @@ export async function run(args: string[]): Promise<void> {
 
 async function measure(
   store: EngineStore | BinaryStore,
-  haystacks: Haystack[],
+  datasets: Dataset[],
   protocols: readonly Protocol[],
   ablation: boolean,
 ): Promise<Tally[]> {
   const tallies: Tally[] = protocols.map(() => ({}));
-  for (const [done, { records, questions }] of haystacks.entries()) {
-    if (process.stderr.isTTY) process.stderr.write(`Store ${done + 1} of ${haystacks.length}\r`);
+  for (const [done, { records, questions }] of datasets.entries()) {
+    if (process.stderr.isTTY) process.stderr.write(`Store ${done + 1} of ${datasets.length}\r`);
     const [ours, baseline] = [await store.load(records), plainBm25(records)];
     for (const [at, protocol] of protocols.entries()) {
       for (const [system, options] of systemsOf(protocol, ablation)) {

@@ -12,7 +12,7 @@ const PER_PROJECT = [
   ["recap", 70],
 ] as const;
 
-/** The notes, rules and recaps of four projects in one haystack, oldest first. */
+/** The notes, rules and recaps of four projects in one store, oldest first. */
 export function codingNotes(): CodingRecord[] {
   const matters = readMatters();
   const claimed = new Set(matters.flatMap(({ block }) => textsOf(block, "claims")));

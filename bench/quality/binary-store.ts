@@ -4,7 +4,7 @@ import { encodeVectors } from "../../core/transfer/vectors.ts";
 import type { Models } from "../../models/models.ts";
 import { Home } from "../../tests/support/home.ts";
 import { ASKED_AT } from "../coding/coding-set.ts";
-import type { Ask } from "./haystack.ts";
+import type { Ask } from "./dataset.ts";
 
 /** dist/memory in a throwaway home, with one process for each import and each question. */
 export class BinaryStore {

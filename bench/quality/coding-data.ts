@@ -7,10 +7,10 @@ import {
   rulesAmongRecaps,
 } from "../coding/coding-set.ts";
 import { oldestFirst } from "../coding/record.ts";
-import type { Haystack, Question } from "./haystack.ts";
+import type { Dataset, Question } from "./dataset.ts";
 
 /** The notes with their questions, and with prompts, whose types start with "prompt". */
-export function notes(): Haystack {
+export function notes(): Dataset {
   const prompts = codingPrompts().map(({ prompt, needs, split }) => ({
     query: prompt,
     type: needs.length > 0 ? "prompt" : "prompt, off-topic",
@@ -20,11 +20,11 @@ export function notes(): Haystack {
   return { records: codingNotes(), questions: [...codingQuestions().map(questionOf), ...prompts] };
 }
 
-export function notesUnderEpisodes(count: number): Haystack {
+export function notesUnderEpisodes(count: number): Dataset {
   return { ...notes(), records: oldestFirst([...codingNotes(), ...codingEpisodes(count)]) };
 }
 
-export function rulesUnderRecaps(): Haystack {
+export function rulesUnderRecaps(): Dataset {
   const { rules, recaps, questions } = rulesAmongRecaps();
   return { records: oldestFirst([...rules, ...recaps]), questions: questions.map(questionOf) };
 }

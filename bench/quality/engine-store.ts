@@ -9,7 +9,7 @@ import { Service } from "../../daemon/service.ts";
 import { readSettings } from "../../daemon/settings.ts";
 import { openCachedModels } from "../cached-models.ts";
 import { ASKED_AT } from "../coding/coding-set.ts";
-import type { Ask } from "./haystack.ts";
+import type { Ask } from "./dataset.ts";
 
 const BATCH = 500;
 
@@ -43,7 +43,7 @@ export class EngineStore {
     const caller: Caller = { channel: "shell", user: `reader-${this.#users++}`, now: Date.parse(ASKED_AT) };
     for (let start = 0; start < records.length; start += BATCH) {
       const { errors } = await engine.call("import", { records: records.slice(start, start + BATCH) }, caller);
-      if (errors.length > 0) throw new Error(`Cannot import a haystack: ${errors[0].message}`);
+      if (errors.length > 0) throw new Error(`Cannot import a dataset: ${errors[0].message}`);
     }
     return async ({ query, asOf }, options) => {
       const { memories, partial } = await engine.call("recall", { query, as_of: asOf, peek: true, ...options }, caller);

@@ -5,13 +5,13 @@ import {
   locomoRecords,
   locomoSessions,
 } from "../../eval/sets/locomo.ts";
-import { type Haystack, readData } from "./haystack.ts";
+import { type Dataset, readData } from "./dataset.ts";
 
 /** The weights were fitted on this many conversations, the first ones. */
 const TUNED_CONVERSATIONS = 5;
 
 /** Each message is an episode, with its session as the thread. */
-export function locomoMessages(folder: string): Haystack[] {
+export function locomoMessages(folder: string): Dataset[] {
   return readData<LocomoSample[]>(folder, "locomo10.json").map((sample, at) => {
     const records = locomoRecords(sample);
     const questions = sample.qa
@@ -27,7 +27,7 @@ export function locomoMessages(folder: string): Haystack[] {
 }
 
 /** As YourMemory's script stores them: each session's summary, with no date, speaker or thread. */
-export function locomoSummaries(folder: string): Haystack[] {
+export function locomoSummaries(folder: string): Dataset[] {
   return readData<LocomoSample[]>(folder, "locomo10.json").map((sample, at) => ({
     records: locomoSessions(sample)
       .map((session) => ({

@@ -4,10 +4,10 @@ import {
   longMemEvalRecords,
   longMemEvalThread,
 } from "../../eval/sets/longmemeval.ts";
-import { type Haystack, type Question, readData } from "./haystack.ts";
+import { type Dataset, type Question, readData } from "./dataset.ts";
 
 /** The person's messages alone, in about fifty sessions a question. The evidence is threads. */
-export function longMemEvalS(folder: string): Haystack[] {
+export function longMemEvalS(folder: string): Dataset[] {
   return readData<LongMemEvalInstance[]>(folder, "longmemeval_s_half.json.gz").map((instance, at) => ({
     records: longMemEvalRecords(instance).filter(({ speaker }) => speaker === "user"),
     questions: [
@@ -20,7 +20,7 @@ export function longMemEvalS(folder: string): Haystack[] {
 }
 
 /** Both sides of the sessions that hold the answer, and no others. The evidence is messages. */
-export function longMemEvalOracle(folder: string): Haystack[] {
+export function longMemEvalOracle(folder: string): Dataset[] {
   return readData<LongMemEvalInstance[]>(folder, "longmemeval_oracle.json.gz").flatMap((instance, at) => {
     const evidence = instance.haystack_sessions.flatMap((turns, session) =>
       turns.flatMap(({ has_answer }, turn) => (has_answer ? [`${session}:${turn}`] : [])),

@@ -1,4 +1,4 @@
-import type { Question, Result } from "./haystack.ts";
+import type { Question, Result } from "./dataset.ts";
 
 /** Scores one question's results from 0 to 1. Undefined when the measure is not for this question. */
 export type Measure = (question: Question, results: readonly Result[]) => number | undefined;

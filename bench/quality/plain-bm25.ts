@@ -1,5 +1,5 @@
 import type { MemoryRecord } from "../../core/records.ts";
-import type { Ask } from "./haystack.ts";
+import type { Ask } from "./dataset.ts";
 
 const K1 = 1.2;
 const B = 0.75;

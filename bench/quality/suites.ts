@@ -1,7 +1,7 @@
 import type { Signal } from "../../core/recall/hit.ts";
 import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
 import { isPrompt, notes, notesUnderEpisodes, rulesUnderRecaps } from "./coding-data.ts";
-import type { Haystack, Options, Question } from "./haystack.ts";
+import type { Dataset, Options, Question } from "./dataset.ts";
 import { locomoMessages, locomoSummaries } from "./locomo-data.ts";
 import { longMemEvalOracle, longMemEvalS } from "./longmemeval-data.ts";
 import { all, any, fraction, holdsAnswer, type Measure, nothingFor, threadFraction } from "./measures.ts";
@@ -20,7 +20,7 @@ export interface Protocol {
 
 /** Protocols that share their stores. */
 export interface Suite {
-  readonly haystacks: (folder: string) => Haystack[];
+  readonly datasets: (folder: string) => Dataset[];
   readonly protocols: readonly Protocol[];
 }
 
@@ -59,14 +59,14 @@ const sessionOf = (ref: string): string => `session_${Number.parseInt(ref.slice(
 
 export const SUITES: Record<string, Suite> = {
   locomo: {
-    haystacks: locomoMessages,
+    datasets: locomoMessages,
     protocols: [
       LOCOMO_MESSAGES,
       { name: "LoCoMo, sessions", options: { k: 50 }, measures: { "frac@5": threadFraction(sessionOf) } },
     ],
   },
   summaries: {
-    haystacks: locomoSummaries,
+    datasets: locomoSummaries,
     protocols: [
       { name: "LoCoMo, summaries", options: { k: 5 }, measures: { "five results": holdsAnswer }, ablate: ["graph"] },
       {
@@ -78,7 +78,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   longmemeval: {
-    haystacks: longMemEvalS,
+    datasets: longMemEvalS,
     protocols: [
       {
         name: "LongMemEval-S",
@@ -89,7 +89,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   oracle: {
-    haystacks: longMemEvalOracle,
+    datasets: longMemEvalOracle,
     protocols: [
       {
         name: "LongMemEval oracle",
@@ -99,9 +99,9 @@ export const SUITES: Record<string, Suite> = {
       },
     ],
   },
-  coding: { haystacks: () => [notes()], protocols: [CODING_QUESTIONS] },
+  coding: { datasets: () => [notes()], protocols: [CODING_QUESTIONS] },
   episodes: {
-    haystacks: () => [notesUnderEpisodes(20_000)],
+    datasets: () => [notesUnderEpisodes(20_000)],
     protocols: [
       {
         ...CODING_QUESTIONS,
@@ -112,7 +112,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   recaps: {
-    haystacks: () => [rulesUnderRecaps()],
+    datasets: () => [rulesUnderRecaps()],
     protocols: [
       {
         name: "Rules under 8,000 recaps",

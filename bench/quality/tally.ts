@@ -1,5 +1,5 @@
 import { type Interval, wilson } from "../../eval/statistics.ts";
-import type { Ask, Options, Question } from "./haystack.ts";
+import type { Ask, Options, Question } from "./dataset.ts";
 import { within } from "./measures.ts";
 import type { Protocol } from "./suites.ts";
 

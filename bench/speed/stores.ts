@@ -19,13 +19,11 @@ export interface Corpus {
 
 export function readCorpus(data: string): Corpus {
   const locomo = locomoMessages(data);
-  const records = [...locomo, ...longMemEvalOracle(data), ...longMemEvalS(data)].flatMap(
-    (haystack) => haystack.records,
-  );
+  const records = [...locomo, ...longMemEvalOracle(data), ...longMemEvalS(data)].flatMap((dataset) => dataset.records);
   const passages = records.flatMap(({ content, speaker }) =>
     passagesOf({ content, speaker: speaker ?? null, kind: "episode" }),
   );
-  const questions = locomo.flatMap((haystack) => haystack.questions.map((question) => question.query));
+  const questions = locomo.flatMap((dataset) => dataset.questions.map((question) => question.query));
   return {
     texts: [...new Set(passages)].filter((text) => text.length <= 280 && text === text.trim()),
     queries: questions.filter((_, at) => at % 5 === 0),

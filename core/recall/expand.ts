@@ -1,6 +1,6 @@
 import type { Graph } from "../edge.ts";
 import { walk } from "../graph/walk.ts";
-import type { Head } from "./head.ts";
+import type { Shortlist } from "./shortlist.ts";
 
 const SEEDS = 5;
 /** A seed's weight falls by e for each so many points that it trails the leader. */
@@ -13,16 +13,16 @@ const NEXT_LINK = 0.6;
 const MOST_PATHS = 10;
 
 /** Lifts what the best hits link to towards them, which brings in answers that the query does not resemble. */
-export async function expand(head: Head, graph: Graph): Promise<void> {
-  const best = head.contenders().slice(0, SEEDS);
+export async function expand(shortlist: Shortlist, graph: Graph): Promise<void> {
+  const best = shortlist.contenders().slice(0, SEEDS);
   const seeds = new Map(best.map((seed) => [seed.memory.id, seed]));
   const weights = new Map(
     best.map(({ memory, score }) => [memory.id, Math.exp((score - best[0].score) / SEED_SPREAD)]),
   );
-  const paths = await walk(graph, weights, (id) => head.haystack.visibleSlot(id) !== undefined);
+  const paths = await walk(graph, weights, (id) => shortlist.corpus.visibleSlot(id) !== undefined);
   const strongest = paths.sort((a, b) => b.pull - a.pull || a.id - b.id).slice(0, MOST_PATHS);
   const lifts = strongest.flatMap(({ id, seed, pull }) => {
-    const [source, candidate] = [seeds.get(seed), head.admit(id)];
+    const [source, candidate] = [seeds.get(seed), shortlist.admit(id)];
     if (!source || !candidate || candidate.score >= source.score) return [];
     const points = (source.score - candidate.score) * Math.min(MOST_PULL, pull);
     return [{ candidate, source, points, lifted: candidate.score + points }];

@@ -1,8 +1,12 @@
+/**
+ * The relevance floor. Some memory always ranks first, even for "how tall do giraffes grow" in a store of deployment
+ * notes. This decides whether the query is on topic at all, and then which candidates are worth returning.
+ */
 import { mentionsOf } from "../graph/mentions.ts";
-import { IMAGINED, type KeywordMatch } from "../search/bm25.ts";
+import { type KeywordMatch, PRIOR_MEMORIES } from "../search/bm25.ts";
 import { isEveryday } from "../search/terms.ts";
 import type { Candidate } from "./candidate.ts";
-import type { Haystack } from "./haystack.ts";
+import type { CorpusMatch } from "./corpus-match.ts";
 
 /**
  * A score only orders, so relevance is judged on raw measures. These give the log-odds that a memory bears on the query
@@ -17,7 +21,7 @@ const EVIDENCE = {
   moreWords: 2.8,
   /** A matching identifier or proper name. */
   name: 2.6,
-  /** By the log of the haystack's size: among more memories, some are close by chance. */
+  /** By the log of the corpus's size: among more memories, some are close by chance. */
   size: -0.52,
   /** By the log of how far a prompt falls short of a full request. A search of even one real word is meant as it is. */
   brevity: -2.2,
@@ -40,20 +44,20 @@ const MATCH = 2.5;
 
 /** Tells what is relevant to one query. */
 export class Floor {
-  readonly #haystack: Haystack;
+  readonly #corpus: CorpusMatch;
   readonly #names: Map<string, string>;
   readonly #bar: number;
 
-  constructor(haystack: Haystack) {
-    this.#haystack = haystack;
-    this.#names = mentionsOf(haystack.request.query, []);
-    this.#bar = haystack.request.automatic ? BAR.automatic : BAR.asked;
+  constructor(corpus: CorpusMatch) {
+    this.#corpus = corpus;
+    this.#names = mentionsOf(corpus.request.query, []);
+    this.#bar = corpus.request.automatic ? BAR.automatic : BAR.asked;
   }
 
-  /** Whether any of the best candidates shows that the haystack has something on the query's subject. */
+  /** Whether any of the best candidates shows that the corpus has something on the query's subject. */
   isOnTopic(ordered: readonly Candidate[]): boolean {
     const best = ordered.slice(0, JUDGED);
-    const { request, keywords } = this.#haystack;
+    const { request, keywords } = this.#corpus;
     if (!request.automatic) return best.some((candidate) => this.#isSought(candidate));
     const isSmallTalk = keywords.terms.every(({ text }) => isEveryday(text));
     return !isSmallTalk && best.some((candidate) => this.evidence(candidate) >= this.#bar);
@@ -61,10 +65,10 @@ export class Floor {
 
   /** Whether a candidate is relevant by itself, given that the query is on topic. */
   passes(candidate: Candidate): boolean {
-    if (this.#haystack.request.automatic) return this.evidence(candidate) >= this.#bar - AUTOMATIC_SLACK;
+    if (this.#corpus.request.automatic) return this.evidence(candidate) >= this.#bar - AUTOMATIC_SLACK;
     return (
       this.#isSought(candidate) ||
-      this.#haystack.similarity(candidate.slot) >= LEAST_COSINE ||
+      this.#corpus.similarity(candidate.slot) >= LEAST_COSINE ||
       this.#sharedWords(candidate).all > 0 ||
       (candidate.shares().neighbours ?? 0) >= LEAST_CONTEXT
     );
@@ -75,16 +79,16 @@ export class Floor {
   }
 
   evidence(candidate: Candidate): number {
-    const { memories, terms } = this.#haystack.keywords;
+    const { memories, terms } = this.#corpus.keywords;
     const brevity =
-      this.#haystack.request.automatic || terms.length === 0
+      this.#corpus.request.automatic || terms.length === 0
         ? Math.log((1 + FULL_REQUEST_TERMS) / (1 + terms.length))
         : 0;
     const { all, names } = this.#sharedWords(candidate);
-    const largest = this.#haystack.request.automatic ? SIZES.automatic : SIZES.asked;
+    const largest = this.#corpus.request.automatic ? SIZES.automatic : SIZES.asked;
     return (
       EVIDENCE.base +
-      EVIDENCE.cosine * this.#haystack.similarity(candidate.slot) +
+      EVIDENCE.cosine * this.#corpus.similarity(candidate.slot) +
       EVIDENCE.words * all +
       EVIDENCE.moreWords * Math.max(0, all - 1) +
       EVIDENCE.name * names +
@@ -95,7 +99,7 @@ export class Floor {
 
   /** Whether a candidate holds an identifier from the query, such as "INC-4107", that another lacks. */
   holdsIdentifierBeyond({ slot }: Candidate, other: Candidate): boolean {
-    const { held } = this.#haystack.keywords;
+    const { held } = this.#corpus.keywords;
     return this.#termsIn(held[slot] & ~held[other.slot]).some(({ text }) => this.#isName(text) && /\p{N}/u.test(text));
   }
 
@@ -105,18 +109,18 @@ export class Floor {
   }
 
   #holdsEveryTerm({ slot }: Candidate): boolean {
-    const { terms, held } = this.#haystack.keywords;
+    const { terms, held } = this.#corpus.keywords;
     return terms.length > 0 && this.#termsIn(held[slot]).length === terms.length;
   }
 
   #isOnlyDated({ features }: Candidate): boolean {
-    const { keywords, period } = this.#haystack;
+    const { keywords, period } = this.#corpus;
     return features.date === 1 && keywords.terms.every(({ text }) => isEveryday(text) || period?.terms.includes(text));
   }
 
   /** The query's terms whose bits are set. */
   #termsIn(bits: number): KeywordMatch["terms"] {
-    return this.#haystack.keywords.terms.filter((_, at) => (bits >> at) & 1);
+    return this.#corpus.keywords.terms.filter((_, at) => (bits >> at) & 1);
   }
 
   #isName(term: string): boolean {
@@ -125,11 +129,11 @@ export class Floor {
 
   /** The IDF of the query's words in the memory, and of the rarest name among them, where 1 is a word held once. */
   #sharedWords({ slot }: Candidate): { all: number; names: number } {
-    const { held, memories } = this.#haystack.keywords;
-    const unit = Math.log(memories + IMAGINED);
+    const { held, memories } = this.#corpus.keywords;
+    const unit = Math.log(memories + PRIOR_MEMORIES);
     const shared = this.#termsIn(held[slot]).filter(({ text }) => !isEveryday(text));
     const names = shared.filter(({ text }) => this.#isName(text));
-    const together = this.#haystack.coverage(slot) / (this.#haystack.weightOf(held[slot]) || 1);
+    const together = this.#corpus.coverage(slot) / (this.#corpus.weightOf(held[slot]) || 1);
     return {
       all: (together * shared.reduce((sum, { idf }) => sum + idf, 0)) / unit,
       names: Math.max(0, ...names.map(({ idf }) => idf)) / unit,

@@ -1,10 +1,11 @@
+/** Rules that settle an order outright, whatever the scores. Each moves a score just far enough. */
 import type { Graph } from "../edge.ts";
 import { NEIGHBOURS_READ } from "../graph/walk.ts";
 import { isMereQuestion } from "../language/question.ts";
 import { isStatement, type Memory } from "../memory.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Floor } from "./floor.ts";
-import type { Head } from "./head.ts";
+import type { Shortlist } from "./shortlist.ts";
 
 /** The step by which a rule puts one memory ahead of another. */
 const STEP = 0.01;
@@ -17,8 +18,8 @@ const SAME_MATTER = 0.4;
 const CLEARLY_BETTER = 3;
 
 /** Until somebody settles a conflict, the newer memory ranks just ahead of the older. */
-export async function putNewerFirst(head: Head, graph: Graph): Promise<void> {
-  const best = head.ordered().slice(0, head.haystack.request.k);
+export async function putNewerFirst(shortlist: Shortlist, graph: Graph): Promise<void> {
+  const best = shortlist.ordered().slice(0, shortlist.corpus.request.k);
   const statements = best.filter(({ memory }) => isStatement(memory));
   if (statements.length === 0) return;
   const links = await graph.neighbours(
@@ -28,7 +29,7 @@ export async function putNewerFirst(head: Head, graph: Graph): Promise<void> {
   // Oldest first, so that a chain of changes ends with the latest on top.
   for (const older of statements.sort((a, b) => byAge(a.memory, b.memory))) {
     for (const { id, kind } of links.get(older.memory.id) ?? []) {
-      const newer = kind === "conflict" ? head.admit(id) : undefined;
+      const newer = kind === "conflict" ? shortlist.admit(id) : undefined;
       if (!newer || byAge(older.memory, newer.memory) > 0 || newer.score > older.score) continue;
       newer.moveTo(older.score + STEP, "newer");
       newer.source ??= older;
@@ -40,24 +41,25 @@ export async function putNewerFirst(head: Head, graph: Graph): Promise<void> {
  * Chat repeats questions word for word and is full of stale guesses, so it often matches better than the note that is
  * right. When notes bear on the query, all rise together until the best few lead. One message may stay ahead of them.
  */
-export function putNotesFirst(head: Head, floor: Floor): void {
-  const ordered = head.ordered();
+export function putNotesFirst(shortlist: Shortlist, floor: Floor): void {
+  const ordered = shortlist.ordered();
   const episodes = ordered.filter(({ memory }) => memory.kind === "episode");
   const notes = ordered.filter(({ memory }) => memory.kind !== "episode");
   if (episodes.length === 0 || !floor.isOnTopic(notes.filter(({ memory }) => isStatement(memory)))) return;
 
   const leading = notes.slice(0, LEADING_NOTES).filter(({ score }) => score >= notes[0].score - NOTE_MARGIN);
   const [first, second] = episodes;
-  const exempt = !isMereQuestion(first.memory.content) && leading.every((note) => outweighs(first, note, head, floor));
+  const exempt =
+    !isMereQuestion(first.memory.content) && leading.every((note) => outweighs(first, note, shortlist, floor));
   const rise = ((exempt ? second : first)?.score ?? 0) + STEP - Math.min(...leading.map(({ score }) => score));
-  if (rise > 0) head.raiseNotes(rise);
+  if (rise > 0) shortlist.raiseNotes(rise);
   if (exempt && first.score < notes[0].score) first.moveTo(notes[0].score + STEP, "kind");
 }
 
-function outweighs(episode: Candidate, note: Candidate, { haystack }: Head, floor: Floor): boolean {
+function outweighs(episode: Candidate, note: Candidate, { corpus }: Shortlist, floor: Floor): boolean {
   // A note on ticket 12 says nothing of ticket 13, however alike they read.
   if (floor.holdsIdentifierBeyond(episode, note)) return true;
-  const { vectors } = haystack.index;
+  const { vectors } = corpus.index;
   return (
     floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&
     vectors.cosine(note.slot, vectors.mean([episode.slot])) < SAME_MATTER

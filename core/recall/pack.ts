@@ -1,3 +1,4 @@
+/** Fits the results into a budget of tokens. A memory that is too long gives the part that matched. */
 import { splitPassages } from "../search/passages.ts";
 import type { Hit } from "./hit.ts";
 

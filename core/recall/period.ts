@@ -1,3 +1,4 @@
+/** Reads the time that a query names, such as "last March", so that what was said then can rank higher. */
 import type { ParsedComponents } from "chrono-node";
 import { zoneOffset } from "../dates.ts";
 import { termsOf } from "../search/terms.ts";

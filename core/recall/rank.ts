@@ -1,15 +1,20 @@
+/**
+ * The steps of one recall. The query is matched against every visible memory (corpus-match.ts), the likely ones become
+ * candidates with features (gather.ts, shortlist.ts), the reranker and the graph add theirs, and the best are selected
+ * if they are relevant at all (floor.ts, select.ts). docs/ranking.md describes the whole.
+ */
 import { messageOf } from "../errors.ts";
 import { rankClassic } from "./classic.ts";
+import { CorpusMatch } from "./corpus-match.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
-import { Haystack } from "./haystack.ts";
-import { Head } from "./head.ts";
 import type { Ranking, Signal } from "./hit.ts";
 import { putNewerFirst, putNotesFirst } from "./order.ts";
 import { periodOf } from "./period.ts";
 import type { RankRequest, Sources } from "./request.ts";
 import { rerank } from "./rerank.ts";
-import { judge } from "./verdict.ts";
+import { selectHits } from "./select.ts";
+import { Shortlist } from "./shortlist.ts";
 
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
@@ -17,20 +22,21 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
   const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
   if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
 
-  const haystack = new Haystack(index, request, vector, period);
-  const head = new Head(haystack);
-  const floor = new Floor(haystack);
-  const onTopic = floor.isOnTopic(head.ordered());
+  const corpus = new CorpusMatch(index, request, vector, period);
+  const shortlist = new Shortlist(corpus);
+  const floor = new Floor(corpus);
+  const onTopic = floor.isOnTopic(shortlist.ordered());
 
   const degraded = new Set<string>();
   async function attempt(signal: Signal, part: string, step: () => Promise<void>): Promise<void> {
     if (!onTopic || without.includes(signal)) return;
     await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
   }
-  if (onTopic) putNotesFirst(head, floor);
-  if (!request.fast && !request.automatic) await attempt("reranker", "reranker", () => rerank(head, floor, reranker));
-  await attempt("graph", "graph", () => expand(head, graph));
-  if (onTopic) putNotesFirst(head, floor);
-  await attempt("newer", "graph", () => putNewerFirst(head, graph));
-  return { hits: judge(haystack, floor, head.ordered(), onTopic), degraded: [...degraded] };
+  if (onTopic) putNotesFirst(shortlist, floor);
+  if (!request.fast && !request.automatic)
+    await attempt("reranker", "reranker", () => rerank(shortlist, floor, reranker));
+  await attempt("graph", "graph", () => expand(shortlist, graph));
+  if (onTopic) putNotesFirst(shortlist, floor);
+  await attempt("newer", "graph", () => putNewerFirst(shortlist, graph));
+  return { hits: selectHits(corpus, floor, shortlist.ordered(), onTopic), degraded: [...degraded] };
 }

@@ -9,7 +9,7 @@ export const FEATURES = {
   cosine: { signal: "meaning", weight: 0.58 },
   /** Chat has fewer telling words than a note, so its meaning counts for more. */
   spokenCosine: { signal: "meaning", weight: 0.17 },
-  /** A note that stands well out of the haystack is the answer more often than its z-score alone tells. */
+  /** A note that stands well out of the corpus is the answer more often than its z-score alone tells. */
   standout: { signal: "meaning", weight: 0.8 },
   /** Makes up for the words that a memory in another script cannot match. */
   foreignStandout: { signal: "meaning", weight: 0.7 },
@@ -23,7 +23,7 @@ export const FEATURES = {
   /** Terms in one sentence are about one thing. */
   sentence: { signal: "words", weight: 0.95 },
   /** "Elastic" finds "Elasticsearch". */
-  kin: { signal: "words", weight: 1.3 },
+  prefix: { signal: "words", weight: 1.3 },
 
   /** A reply is about what it replies to, and a speaker stays on a subject. */
   previousCosine: { signal: "neighbours", weight: 0.34 },
@@ -42,7 +42,7 @@ export const FEATURES = {
   threadBm25: { signal: "thread", weight: 0.3 },
   threadCosine: { signal: "thread", weight: 0.45 },
   /** People open with their news. */
-  opening: { signal: "thread", weight: 1 },
+  threadStart: { signal: "thread", weight: 1 },
 
   /** The query names who said it. */
   speaker: { signal: "speaker", weight: 1.8 },

@@ -11,7 +11,7 @@ const B = 0.4;
 const MOST_TERMS = 32;
 
 /** A few memories say little about what is usual, so statistics start from this many imagined, unrelated ones. */
-export const IMAGINED = 20;
+export const PRIOR_MEMORIES = 20;
 
 /** The share of its IDF that a word like "day" or "make" keeps. */
 const EVERYDAY_WEIGHT = 0.6;
@@ -46,7 +46,7 @@ export function inverseFrequency(holders: number, total: number): number {
 }
 
 function weightOf(term: string, holders: number, total: number): number {
-  return inverseFrequency(Math.max(1, holders), total + IMAGINED) * (isEveryday(term) ? EVERYDAY_WEIGHT : 1);
+  return inverseFrequency(Math.max(1, holders), total + PRIOR_MEMORIES) * (isEveryday(term) ? EVERYDAY_WEIGHT : 1);
 }
 
 function saturate(count: number, relativeLength: number): number {

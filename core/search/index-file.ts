@@ -1,3 +1,4 @@
+/** The search index as one file, which loads far faster than the index is rebuilt from the store. It is only a cache. */
 import type { Memory } from "../memory.ts";
 import type { SavedKeywords } from "./keyword-index.ts";
 import type { SavedThreads } from "./thread-index.ts";

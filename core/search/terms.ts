@@ -1,3 +1,4 @@
+/** Turns text into search terms: "Retrying getUserById" gives retri, getuserbyid, get, user and id. */
 import { englishStem, russianStem } from "../language/stemmers.ts";
 import { EVERYDAY_WORDS, IRREGULAR_FORMS, STOP_WORDS } from "./word-lists.ts";
 
@@ -52,10 +53,10 @@ export function termsOfWord(word: string): readonly string[] {
 
 /** Roughly which letters a text is written in. Texts that differ in this share few words, whatever they mean. */
 export function scriptOf(text: string): "latin" | "cyrillic" | "other" {
-  const opening = text.slice(0, 100);
-  if (!NOT_ASCII.test(opening)) return "latin";
-  if (/[а-я]{3}/i.test(opening)) return "cyrillic";
-  return /[^\P{L}\p{sc=Latin}]{2}/u.test(opening) ? "other" : "latin";
+  const start = text.slice(0, 100);
+  if (!NOT_ASCII.test(start)) return "latin";
+  if (/[а-я]{3}/i.test(start)) return "cyrillic";
+  return /[^\P{L}\p{sc=Latin}]{2}/u.test(start) ? "other" : "latin";
 }
 
 function analyse(word: string): string[] {

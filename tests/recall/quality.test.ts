@@ -4,12 +4,12 @@ import { notes } from "../../bench/quality/coding-data.ts";
 import { plainBm25 } from "../../bench/quality/plain-bm25.ts";
 import { CODING_PROMPTS, CODING_QUESTIONS } from "../../bench/quality/suites.ts";
 import { figureOf, outcomesOf } from "../../bench/quality/tally.ts";
-import { openHaystacks } from "./haystacks.ts";
+import { openStores } from "./stores.ts";
 
 // A slice of the coding benchmark. Each bar is a question or two under what the ranking reaches.
 
-const haystacks = await openHaystacks();
-afterAll(haystacks.close);
+const stores = await openStores();
+afterAll(stores.close);
 
 const { records, questions } = notes();
 const needed = new Set([
@@ -17,7 +17,7 @@ const needed = new Set([
   ...codingQuestions().map(({ bridge }) => bridge),
 ]);
 const slice = records.filter(({ ref }, at) => needed.has(ref) || at % 6 === 0);
-const store = await haystacks.of(
+const store = await stores.of(
   [...slice, ...codingEpisodes(600)].map((record) => ({ ...record, created_at: Date.parse(record.created_at) })),
 );
 

@@ -2,10 +2,10 @@ import { afterAll, describe, expect, test } from "bun:test";
 import { pack } from "../../core/recall/pack.ts";
 import { DAY } from "../../core/strength.ts";
 import { NOW } from "../search/memories.ts";
-import { openHaystacks } from "./haystacks.ts";
+import { openStores } from "./stores.ts";
 
-const haystacks = await openHaystacks();
-afterAll(haystacks.close);
+const stores = await openStores();
+afterAll(stores.close);
 
 const FOUND = [
   ["release day", "we deploy on Fridays"],
@@ -21,11 +21,11 @@ const FOUND = [
   ["where does my sister live", "My sister moved to Lisbon in May"],
 ];
 const FEW = [...new Set(FOUND.map(([, text]) => text))];
-const few = await haystacks.of(FEW);
+const few = await stores.of(FEW);
 
 describe("in a tiny store", () => {
   test.each(FOUND)("%s finds %s", async (query, text) => {
-    expect(await (await haystacks.of([text])).texts(query)).toEqual([text]);
+    expect(await (await stores.of([text])).texts(query)).toEqual([text]);
     expect((await few.texts(query)).slice(0, 2)).toContain(text);
   });
 
@@ -41,7 +41,7 @@ describe("in a tiny store", () => {
   });
 
   test("an empty store gives nothing", async () => {
-    expect(await (await haystacks.of([])).texts("anything at all")).toEqual([]);
+    expect(await (await stores.of([])).texts("anything at all")).toEqual([]);
   });
 
   test.each(["thanks, continue", "write a haiku about autumn"])("the prompt %s injects nothing", async (prompt) => {
@@ -52,7 +52,7 @@ describe("in a tiny store", () => {
 test("a fact at the end of 200 kB is found and excerpted, and the long text wins no other query", async () => {
   const filler =
     "The committee met and reviewed the quota for the quarter. Nothing was decided about the leak. ".repeat(2100);
-  const store = await haystacks.of([...FEW, `${filler}The spare key is under the red flowerpot.`]);
+  const store = await stores.of([...FEW, `${filler}The spare key is under the red flowerpot.`]);
   const { kept } = pack(await store.hits("where is the spare key"), 200);
   expect(kept[0].excerpt).toContain("red flowerpot");
   expect((await store.texts("which version fixed the leak"))[0]).toBe("The leak was fixed in v1.2.3");
@@ -72,7 +72,7 @@ describe("an old, faded answer among 200 fresh notes on its topic", async () => 
     "Backup N is stored in the cold bucket",
   ];
   const fresh = Array.from({ length: 200 }, (_, at) => shapes[at % 4].replace("N", at));
-  const store = await haystacks.of([old, ...fresh]);
+  const store = await stores.of([old, ...fresh]);
 
   test.each([true, false])("ranks first (fast: %p)", async (fast) => {
     expect((await store.texts("where is the backup key?", { fast }))[0]).toBe(old.content);
@@ -91,7 +91,7 @@ describe("an old, faded answer among 200 fresh notes on its topic", async () => 
 });
 
 test("strength settles a tie, but a thousand recalls win no other query", async () => {
-  const store = await haystacks.of([
+  const store = await stores.of([
     { content: "Staging uses Postgres 16", recall_count: 1000 },
     "Staging listens on port 8080",
     { content: "Staging uses Postgres 15", importance: 0.1 },
@@ -106,7 +106,7 @@ describe("the graph", async () => {
     "Heron is looked after by Priya, who sits in Lisbon.",
   ];
   const query = "who should I ask about broken invoices?";
-  const store = await haystacks.of([...FEW, bridge, answer]);
+  const store = await stores.of([...FEW, bridge, answer]);
 
   test("brings in a two-hop answer that nothing else finds", async () => {
     const hits = await store.hits(query);
@@ -119,7 +119,7 @@ describe("the graph", async () => {
 
   test("leaks nothing that is not visible, which changes no score either", async () => {
     const masked = await store.ranking(query, { visible: ({ content }) => content !== answer });
-    expect(masked).toEqual(await (await haystacks.of([...FEW, bridge])).ranking(query));
+    expect(masked).toEqual(await (await stores.of([...FEW, bridge])).ranking(query));
   });
 
   test("is done without when it fails, and the reply says so", async () => {
@@ -129,7 +129,7 @@ describe("the graph", async () => {
   });
 
   test("may lose a memory to a purge while it is being walked", async () => {
-    const doomed = await haystacks.of([bridge, answer]);
+    const doomed = await stores.of([bridge, answer]);
     const graph = {
       neighbours: async () => {
         doomed.index.remove(1);
@@ -143,7 +143,7 @@ describe("the graph", async () => {
 
 test("of two memories in conflict the newer ranks first, however well the older matches", async () => {
   const older = { content: "The staging database port is 5432", created_at: NOW - 9 * DAY, recall_count: 20 };
-  const store = await haystacks.of(
+  const store = await stores.of(
     [older, "Staging Postgres answers on 6543"],
     [{ source: 2, target: 1, kind: "conflict", weight: 0.8 }],
   );
@@ -160,7 +160,7 @@ describe("captured chat", async () => {
     created_at: NOW - days * DAY,
   });
   const note = "Staging listens on 9090";
-  const store = await haystacks.of([
+  const store = await stores.of([
     note,
     ...Array.from({ length: 40 }, (_, at) =>
       said(`old${at % 4}`, 90, "user", `I think the staging port is 8080, try ${at}`),
@@ -194,13 +194,13 @@ describe("captured chat", async () => {
 test("a message with the identifier that is asked for leads like notes on other identifiers", async () => {
   const notes = Array.from({ length: 8 }, (_, at) => `Incident INC-${4100 + at} was traced to billing`);
   const message = { content: "Incident INC-4250 was traced to billing", kind: "episode" };
-  const store = await haystacks.of([...notes, message]);
+  const store = await stores.of([...notes, message]);
   expect((await store.texts("what was incident INC-4250 traced to?"))[0]).toBe(message.content);
   expect((await store.texts("what was incident INC-4103 traced to?"))[0]).toBe(notes[3]);
 });
 
 test("a note on the current file leads its twin", async () => {
-  const store = await haystacks.of([
+  const store = await stores.of([
     { content: "Retries are capped at 3", context_paths: ["src/billing"] },
     { content: "Retries are capped at 5", context_paths: ["src/bill"] },
   ]);
@@ -209,7 +209,7 @@ test("a note on the current file leads its twin", async () => {
 });
 
 test("a rule outranks a recap that matches a little better", async () => {
-  const store = await haystacks.of([
+  const store = await stores.of([
     { content: "Squash commits before merging", kind: "rule" },
     { content: "Talked about merging commits of a branch", kind: "recap" },
   ]);
@@ -218,7 +218,7 @@ test("a rule outranks a recap that matches a little better", async () => {
 });
 
 test("a copy is dropped, but not a text that differs in a number or a negation", async () => {
-  const store = await haystacks.of([
+  const store = await stores.of([
     "Ticket 12 is closed",
     "ticket 12 is closed.",
     "Ticket 13 is closed",
@@ -240,7 +240,7 @@ test("scores fall, stay under 1, and are the sum of their shares", async () => {
 });
 
 test("the reranker sees at most eight English contenders, and none when fast or when the leader is clear", async () => {
-  const store = await haystacks.of([
+  const store = await stores.of([
     ...FEW,
     "Сборка номер семь упала",
     ...Array.from({ length: 20 }, (_, at) => `Build ${at} failed`),

@@ -1,7 +1,7 @@
 import { byScore, type Candidate } from "./candidate.ts";
+import type { CorpusMatch } from "./corpus-match.ts";
 import { candidateAt, gatherSlots, namedSpeakers } from "./gather.ts";
-import type { Haystack } from "./haystack.ts";
-import { readWording } from "./wording.ts";
+import { addTextFeatures } from "./text-features.ts";
 
 /** How many candidates beyond `k` have their text read. */
 const SPARE = 30;
@@ -9,21 +9,21 @@ const SPARE = 30;
 const SPARE_NOTES = 15;
 
 /** The candidates that are scored in full. */
-export class Head {
-  readonly haystack: Haystack;
+export class Shortlist {
+  readonly corpus: CorpusMatch;
   readonly #speakers: readonly string[];
   readonly #byId: Map<number, Candidate>;
   #rise = 0;
 
-  constructor(haystack: Haystack) {
-    const slots = gatherSlots(haystack);
-    this.haystack = haystack;
-    this.#speakers = namedSpeakers(haystack, slots);
-    const pool = slots.map((slot) => candidateAt(haystack, slot, this.#speakers)).sort(byScore);
-    const { k } = haystack.request;
+  constructor(corpus: CorpusMatch) {
+    const slots = gatherSlots(corpus);
+    this.corpus = corpus;
+    this.#speakers = namedSpeakers(corpus, slots);
+    const pool = slots.map((slot) => candidateAt(corpus, slot, this.#speakers)).sort(byScore);
+    const { k } = corpus.request;
     const notes = pool.filter(({ memory }) => memory.kind !== "episode").slice(0, SPARE_NOTES + k);
     const best = [...new Set([...pool.slice(0, SPARE + k), ...notes])];
-    readWording(haystack, best);
+    addTextFeatures(corpus, best);
     this.#byId = new Map(best.map((candidate) => [candidate.memory.id, candidate]));
   }
 
@@ -45,12 +45,12 @@ export class Head {
     for (const candidate of this.#byId.values()) raise(candidate, points);
   }
 
-  /** The candidate for a memory, which joins the head if need be. Undefined when the memory is not visible. */
+  /** The candidate for a memory, which joins the shortlist if need be. Undefined when the memory is not visible. */
   admit(id: number): Candidate | undefined {
-    const slot = this.haystack.visibleSlot(id);
+    const slot = this.corpus.visibleSlot(id);
     if (slot === undefined || this.#byId.has(id)) return this.#byId.get(id);
-    const candidate = candidateAt(this.haystack, slot, this.#speakers);
-    readWording(this.haystack, [candidate]);
+    const candidate = candidateAt(this.corpus, slot, this.#speakers);
+    addTextFeatures(this.corpus, [candidate]);
     raise(candidate, this.#rise);
     this.#byId.set(id, candidate);
     return candidate;

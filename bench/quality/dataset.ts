@@ -17,7 +17,7 @@ export interface Question {
 }
 
 /** One store's records, and the questions asked of it. Refs and threads are never indexed. */
-export interface Haystack {
+export interface Dataset {
   readonly records: readonly MemoryRecord[];
   readonly questions: readonly Question[];
 }
@@ -26,7 +26,7 @@ export type Result = Pick<MemoryRecord, "content" | "ref" | "thread">;
 export type Options = Pick<RecallInput, "k"> &
   Partial<Pick<RecallInput, "budget" | "fast" | "ranking" | "automatic" | "without">>;
 
-/** Puts a question to a store that holds one haystack. */
+/** Puts a question to a store that holds one dataset. */
 export type Ask = (question: Question, options: Options) => Promise<Result[]>;
 
 export function readData<T>(folder: string, name: string): T {

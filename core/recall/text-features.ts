@@ -1,9 +1,10 @@
+/** Features that need a candidate's text to be read, which is too slow for any but the shortlist. */
 import { embedded, splitPassages } from "../search/passages.ts";
 import { termsOf } from "../search/terms.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate, Features } from "./candidate.ts";
+import type { CorpusMatch } from "./corpus-match.ts";
 import { beside } from "./gather.ts";
-import type { Haystack } from "./haystack.ts";
 
 interface Sentence {
   readonly text: string;
@@ -41,20 +42,20 @@ const ASSISTANT = /^(?:assistant|ai|agent|bot|model)$/i;
 const TAIL_LENGTH = 200;
 
 /** Adds the features that come from reading candidates' best passages. */
-export function readWording(haystack: Haystack, candidates: readonly Candidate[]): void {
-  const query = haystack.request.query.slice(0, 500);
+export function addTextFeatures(corpus: CorpusMatch, candidates: readonly Candidate[]): void {
+  const query = corpus.request.query.slice(0, 500);
   const forms = ANSWER_FORMS.filter(({ asked }) => asked.test(query));
   const asksAssistant = OF_THE_LISTENER.test(query);
   for (const candidate of candidates) {
-    candidate.passage = bestPassage(haystack, candidate);
+    candidate.passage = bestPassage(corpus, candidate);
     const { memory, passage } = candidate;
     const sentences = sentencesOf(passage.text);
     const weightIn = (test: (text: string) => boolean): number =>
-      haystack.weightOf(haystack.bitsOf(sentences.flatMap(({ text, terms }) => (test(text) ? terms : []))));
+      corpus.weightOf(corpus.bitsOf(sentences.flatMap(({ text, terms }) => (test(text) ? terms : []))));
     const terms = sentences.flatMap((sentence) => sentence.terms);
     const features: Features = {
-      kin: kinWeight(haystack, candidate, terms),
-      sentence: Math.max(...sentences.map(({ terms }) => haystack.weightOf(haystack.bitsOf(terms)))),
+      prefix: prefixWeight(corpus, candidate, terms),
+      sentence: Math.max(...sentences.map(({ terms }) => corpus.weightOf(corpus.bitsOf(terms)))),
     };
     for (const { feature, given } of forms)
       features[feature] = Number(given.test(memory.content.length < 600 ? memory.content : passage.text));
@@ -64,15 +65,15 @@ export function readWording(haystack: Haystack, candidates: readonly Candidate[]
       features.specific = Number(ANSWER_FORMS[1].given.test(passage.text));
       features.dated = Number(TELLS_TIME.test(passage.text));
       features.length = Math.log(1 + Math.min(30, terms.length)) - 2.5;
-      const asked = questionsBefore(haystack, candidate).flatMap((question) => question.terms);
-      features.answers = haystack.weightOf(haystack.bitsOf(asked));
+      const asked = questionsBefore(corpus, candidate).flatMap((question) => question.terms);
+      features.answers = corpus.weightOf(corpus.bitsOf(asked));
       features.assistant = Number(!asksAssistant && ASSISTANT.test(memory.speaker ?? ""));
     }
     candidate.add(features);
   }
 }
 
-function bestPassage({ index, keywords, vector }: Haystack, { slot, memory }: Candidate): Candidate["passage"] {
+function bestPassage({ index, keywords, vector }: CorpusMatch, { slot, memory }: Candidate): Candidate["passage"] {
   const passages = splitPassages(memory.content);
   if (passages.length === 1) return { text: passages[0], position: 0 };
   const vectors = index.vectors.vectorsOf(slot);
@@ -88,19 +89,19 @@ function bestPassage({ index, keywords, vector }: Haystack, { slot, memory }: Ca
 }
 
 /** The weight of the query's terms that the text lacks but has a relative of: "photo" for "photograph". */
-function kinWeight(haystack: Haystack, { slot }: Candidate, terms: readonly string[]): number {
-  const isKin = (a: string, b: string): boolean => a.length >= 4 && b.startsWith(a) && !/\d/.test(b);
-  const related = haystack.keywords.terms
+function prefixWeight(corpus: CorpusMatch, { slot }: Candidate, terms: readonly string[]): number {
+  const isPrefix = (a: string, b: string): boolean => a.length >= 4 && b.startsWith(a) && !/\d/.test(b);
+  const related = corpus.keywords.terms
     .map(({ text }) => text)
-    .filter((text) => terms.some((term) => isKin(term, text) || isKin(text, term)));
-  return haystack.weightOf(haystack.bitsOf(related) & ~haystack.keywords.held[slot]);
+    .filter((text) => terms.some((term) => isPrefix(term, text) || isPrefix(text, term)));
+  return corpus.weightOf(corpus.bitsOf(related) & ~corpus.keywords.held[slot]);
 }
 
 /** The questions at the end of the message before this one. */
-export function questionsBefore(haystack: Haystack, { slot, memory }: Candidate): Sentence[] {
-  const [previous] = memory.kind === "episode" ? beside(haystack, slot, -1, 1) : [];
+export function questionsBefore(corpus: CorpusMatch, { slot, memory }: Candidate): Sentence[] {
+  const [previous] = memory.kind === "episode" ? beside(corpus, slot, -1, 1) : [];
   if (previous === undefined) return [];
-  const tail = haystack.index.at(previous).content.slice(-TAIL_LENGTH);
+  const tail = corpus.index.at(previous).content.slice(-TAIL_LENGTH);
   return tail.includes("?") ? sentencesOf(tail).filter(({ text }) => text.endsWith("?")) : [];
 }
 

@@ -11,7 +11,7 @@ import { createScanner } from "../../wasm/scanner.ts";
 import { memoryOf, NOW } from "../search/memories.ts";
 
 /** The real models, with a way to rank memories that needs no database. */
-export async function openHaystacks() {
+export async function openStores() {
   const home = mkdtempSync(join(tmpdir(), "memory-ranking-"));
   const models = await openModels({ home, backend: "auto" });
   const { embedder, reranker } = models;

@@ -1,4 +1,8 @@
-import { IMAGINED, type KeywordMatch, matchKeywords } from "../search/bm25.ts";
+/**
+ * The corpus is the memories that one recall may see. Raw cosines and BM25 scores mean different things in different
+ * stores, so this puts them on scales taken from the corpus itself, and one set of weights serves every store.
+ */
+import { type KeywordMatch, matchKeywords, PRIOR_MEMORIES } from "../search/bm25.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
@@ -19,7 +23,7 @@ const THREAD_BEST = 3;
 const MEAN_SAMPLE = 128;
 
 /** A query measured against every visible memory at once. Everything is by slot, and blind to what is not visible. */
-export class Haystack {
+export class CorpusMatch {
   readonly index: SearchIndex;
   readonly request: RankRequest;
   readonly period: Period | undefined;
@@ -29,7 +33,7 @@ export class Haystack {
   readonly queryTerms: readonly string[];
   readonly script: string;
   readonly keywords: KeywordMatch;
-  /** Against the query less what it shares with the whole haystack. */
+  /** Against the query less what it shares with the whole corpus. */
   readonly vectors: VectorMatch;
   readonly #similarities = new Map<number, number>();
   #threadCosines: Float32Array | undefined;
@@ -51,9 +55,9 @@ export class Haystack {
     this.vectors = index.vectors.match(distinctive(vector, mean, memories), this.mask, request.now, CLOSEST);
 
     const { count, sum, squares } = this.vectors;
-    this.#cosine = scaleOf(count + IMAGINED, sum, squares + IMAGINED * UNRELATED_DEVIATION ** 2);
+    this.#cosine = scaleOf(count + PRIOR_MEMORIES, sum, squares + PRIOR_MEMORIES * UNRELATED_DEVIATION ** 2);
     this.#thread = threadScale(this.keywords);
-    this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + IMAGINED);
+    this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + PRIOR_MEMORIES);
   }
 
   /** The plain cosine of the query and the memory's closest passage. */
@@ -69,7 +73,7 @@ export class Haystack {
   }
 
   /**
-   * BM25 in a unit that suits any size of haystack. Its deviation over the haystack will not do as the unit: most scores are
+   * BM25 in a unit that suits any size of corpus. Its deviation over the corpus will not do as the unit: most scores are
    * zero, so the z-score of a rare word grows with the store until it drowns every other signal.
    */
   passageWords(slot: number): number {
@@ -139,9 +143,9 @@ export class Haystack {
   }
 }
 
-/** Every memory resembles the haystack's mean, so the part of a query that points that way tells none apart. */
+/** Every memory resembles the corpus's mean, so the part of a query that points that way tells none apart. */
 function distinctive(query: Float32Array, mean: Float32Array, memories: number): Float32Array {
-  const trust = memories / (memories + 5 * IMAGINED);
+  const trust = memories / (memories + 5 * PRIOR_MEMORIES);
   const share = (trust * dot(query, mean)) / (dot(mean, mean) || 1);
   return query.map((value, i) => value - share * mean[i]);
 }

@@ -1,8 +1,8 @@
 import { compareFacts } from "../language/change.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate } from "./candidate.ts";
+import type { CorpusMatch } from "./corpus-match.ts";
 import type { Floor } from "./floor.ts";
-import type { Haystack } from "./haystack.ts";
 import type { Hit, Signals } from "./hit.ts";
 
 /** The raw score that is shown as 0.5. */
@@ -17,14 +17,14 @@ const FADED_MARGIN = 1;
 const AUTOMATIC_MARGIN = 3;
 
 /** Turns candidates, best first, into hits: says which are dropped and why, and stops at `k` that are not. */
-export function judge(haystack: Haystack, floor: Floor, ordered: readonly Candidate[], onTopic: boolean): Hit[] {
-  const { automatic, k } = haystack.request;
+export function selectHits(corpus: CorpusMatch, floor: Floor, ordered: readonly Candidate[], onTopic: boolean): Hit[] {
+  const { automatic, k } = corpus.request;
   const hits: Hit[] = [];
   const kept: Candidate[] = [];
   for (const candidate of ordered) {
     const { memory, slot, source, features } = candidate;
     if (kept.length === k) break;
-    if (haystack.visibleSlot(memory.id) === undefined) continue;
+    if (corpus.visibleSlot(memory.id) === undefined) continue;
     const relevant = onTopic && floor.passes(candidate);
     const linked = source !== undefined && (features.link ?? LEAST_LINK) >= LEAST_LINK && floor.passes(source);
     const match = onTopic && floor.isMatch(candidate);
@@ -33,14 +33,14 @@ export function judge(haystack: Haystack, floor: Floor, ordered: readonly Candid
     let dropped: Hit["dropped"] = null;
     if (trails || (!relevant && !(onTopic && linked))) dropped = "floor";
     else if (memory.state === "faded" && (automatic || !isClearlyBest(candidate, kept))) dropped = "faded";
-    else if (kept.some((better) => isCopy(haystack, candidate, better))) dropped = "copy";
+    else if (kept.some((better) => isCopy(corpus, candidate, better))) dropped = "copy";
     else kept.push(candidate);
 
-    const words = haystack.words(slot);
+    const words = corpus.words(slot);
     hits.push({
       memory,
       ...shown(candidate),
-      similarity: haystack.similarity(slot),
+      similarity: corpus.similarity(slot),
       bm25: words / (1 + words),
       passage: candidate.passage.position,
       via_graph: linked && !match,
@@ -56,11 +56,11 @@ function isClearlyBest({ score }: Candidate, better: readonly Candidate[]): bool
 }
 
 /** Cosine alone would take "ticket 12" for "ticket 13", so the words decide. */
-function isCopy(haystack: Haystack, candidate: Candidate, better: Candidate): boolean {
+function isCopy(corpus: CorpusMatch, candidate: Candidate, better: Candidate): boolean {
   if (candidate.memory.speaker !== better.memory.speaker) return false;
-  if (Math.abs(haystack.similarity(candidate.slot) - haystack.similarity(better.slot)) > 2 * (1 - COPY_COSINE))
+  if (Math.abs(corpus.similarity(candidate.slot) - corpus.similarity(better.slot)) > 2 * (1 - COPY_COSINE))
     return false;
-  const [one, other] = [candidate, better].map(({ slot }) => haystack.index.vectors.mean([slot]));
+  const [one, other] = [candidate, better].map(({ slot }) => corpus.index.vectors.mean([slot]));
   const cosine = dot(one, other);
   return cosine >= COPY_COSINE && compareFacts(better.memory.content, candidate.memory.content, cosine) === "reinforce";
 }
