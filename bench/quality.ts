@@ -2,10 +2,12 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { MemoryError } from "../core/errors.ts";
+import { weightsWithout } from "../core/recall/weights.ts";
 import { openCachedModels } from "./cached-models.ts";
 import { BinaryStore } from "./quality/binary-store.ts";
 import type { Dataset, Options } from "./quality/dataset.ts";
 import { EngineStore } from "./quality/engine-store.ts";
+import { IndexStore } from "./quality/index-store.ts";
 import { plainBm25 } from "./quality/plain-bm25.ts";
 import { plotOf } from "./quality/plot.ts";
 import { reportOf } from "./quality/report.ts";
@@ -36,7 +38,7 @@ export async function run(args: string[]): Promise<void> {
   mkdirSync(SAVED, { recursive: true });
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
     const { datasets, protocols } = SUITES[name];
-    await using store = values.binary ? new BinaryStore(await openCachedModels()) : await EngineStore.open();
+    await using store = await openStore(values);
     const tallies = await measure(store, datasets(values.data), protocols, values.ablation);
     writeFileSync(join(SAVED, `${name}.json`), JSON.stringify(tallies));
     for (const [at, protocol] of protocols.entries()) console.log(reportOf(protocol, tallies[at]));
@@ -44,8 +46,15 @@ export async function run(args: string[]): Promise<void> {
   if (values.plot) writeFileSync(values.plot, plotOf(savedResults()));
 }
 
+type Store = EngineStore | BinaryStore | IndexStore;
+
+async function openStore({ binary, ablation }: { binary: boolean; ablation: boolean }): Promise<Store> {
+  if (binary) return new BinaryStore(await openCachedModels());
+  return ablation ? new IndexStore(await openCachedModels()) : EngineStore.open();
+}
+
 async function measure(
-  store: EngineStore | BinaryStore,
+  store: Store,
   datasets: Dataset[],
   protocols: readonly Protocol[],
   ablation: boolean,
@@ -75,7 +84,10 @@ function systemsOf({ ablate }: Protocol, ablation: boolean): [string, Partial<Op
     ...always,
     ["classic", { ranking: "classic" }],
     ["fast", { fast: true }],
-    ...ablate.map((signal): [string, Partial<Options>] => [`fast, no ${signal}`, { fast: true, without: [signal] }]),
+    ...ablate.map((signal): [string, Partial<Options>] => [
+      `fast, no ${signal}`,
+      { fast: true, weights: weightsWithout(signal) },
+    ]),
   ];
 }
 

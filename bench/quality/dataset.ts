@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { MemoryError } from "../../core/errors.ts";
 import type { RecallInput } from "../../core/operations/recall.ts";
+import type { Weights } from "../../core/recall/weights.ts";
 import type { MemoryRecord } from "../../core/records.ts";
 
 export interface Question {
@@ -24,7 +25,7 @@ export interface Dataset {
 
 export type Result = Pick<MemoryRecord, "content" | "ref" | "thread">;
 export type Options = Pick<RecallInput, "k"> &
-  Partial<Pick<RecallInput, "budget" | "fast" | "ranking" | "automatic" | "without">>;
+  Partial<Pick<RecallInput, "budget" | "fast" | "ranking" | "automatic">> & { weights?: Weights };
 
 /** Puts a question to a store that holds one dataset. */
 export type Ask = (question: Question, options: Options) => Promise<Result[]>;

@@ -5,7 +5,7 @@ import { DEFAULT_RESULTS, LIMITS } from "../limits.ts";
 import { isCurrent, KINDS, type Memory } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
 import { inScope, projectChoice, type Scope, scopeOf } from "../projects.ts";
-import { type Hit, type Ranking, SIGNALS } from "../recall/hit.ts";
+import type { Hit, Ranking } from "../recall/hit.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
 import { reinforceRecalled } from "../reinforcement.ts";
@@ -33,8 +33,6 @@ export const recallInput = z.object({
   current_path: z.string().optional(),
   /** Nobody asked: faded memories stay out, and the relevance floor is stricter. */
   automatic: z.boolean().default(false),
-  /** Signals to turn off, for measuring what each buys. */
-  without: z.array(z.enum(SIGNALS)).optional(),
 });
 export type RecallInput = z.output<typeof recallInput>;
 
@@ -83,11 +81,11 @@ export async function search(
     (asked.kind === undefined || memory.kind === asked.kind) &&
     (allowed === undefined || allowed(memory));
 
-  const { query, k, fast, ranking, automatic, without } = asked;
+  const { query, k, fast, ranking, automatic } = asked;
   const currentPath = asked.current_path && relativePath(asked.current_path, caller.project?.root);
   const ranked = await rank(
     { index: replica.index, graph: replica.graph, embedder: parts.embedder, reranker: parts.reranker },
-    { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic, without },
+    { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic },
   );
   const best = ranked.hits.filter((hit) => hit.dropped === null).slice(0, k);
   const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);

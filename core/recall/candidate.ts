@@ -1,73 +1,57 @@
 import type { Memory } from "../memory.ts";
-import type { Signal, Signals } from "./hit.ts";
-import { FEATURES, type Feature } from "./weights.ts";
+import type { Signals } from "./hit.ts";
+import { FEATURES, type Feature, type Weights } from "./weights.ts";
 
 export type Features = Partial<Record<Feature, number>>;
-
-/** A recap retells what other memories hold, and matches many queries a little. */
-const RECAP_WEIGHT = 0.5;
 
 /** A memory on its way through a recall. Each step adds features, and the score is their weighted sum. */
 export class Candidate {
   readonly slot: number;
   readonly memory: Memory;
   readonly features: Features = {};
+  score = 0;
   /** The passage that matches best, and its position. */
   passage = { text: "", position: 0 };
   /** The better hit that links to this one. */
   source: Candidate | undefined;
-  readonly #without: readonly Signal[];
-  readonly #adjustments: Signals = {};
-  #sum = 0;
-  #adjusted = 0;
+  readonly #weights: Weights;
+  /** The part of the score that tells how well it matches, as opposed to the rules in order.ts. */
+  #match = 0;
 
-  constructor(slot: number, memory: Memory, without: readonly Signal[] = []) {
+  constructor(slot: number, memory: Memory, weights: Weights) {
     this.slot = slot;
     this.memory = memory;
-    this.#without = without;
+    this.#weights = weights;
   }
 
-  get score(): number {
-    return this.#sum + this.#discount + this.#adjusted;
-  }
-
-  /** Adds features that it does not have yet. */
   add(features: Features): void {
-    for (const name in features) {
-      const value = features[name as Feature];
-      const { signal, weight } = FEATURES[name as Feature];
-      if (!value || this.#without.includes(signal)) continue;
-      this.features[name as Feature] = value;
-      this.#sum += weight * value;
-    }
+    for (const name in features) this.#match += this.#count(name as Feature, features[name as Feature] ?? 0);
+    if (this.memory.kind === "recap") this.#count("recap", Math.max(0, this.#match) - (this.features.recap ?? 0));
   }
 
   /** Moves the score for a rule that decides an order outright. */
-  moveTo(score: number, signal: Signal): void {
-    if (this.#without.includes(signal)) return;
-    const change = score - this.score;
-    this.#adjustments[signal] = (this.#adjustments[signal] ?? 0) + change;
-    this.#adjusted += change;
+  moveTo(score: number, rule: "aheadOfChat" | "aheadOfOlder"): void {
+    this.#count(rule, score - this.score);
   }
 
   /** Each signal's part of the score. */
   shares(): Signals {
-    const shares = { ...this.#adjustments };
-    if (this.#discount) shares.kind = (shares.kind ?? 0) + this.#discount;
-    for (const [name, value] of Object.entries(this.features)) {
-      const { signal, weight } = FEATURES[name as Feature];
-      shares[signal] = (shares[signal] ?? 0) + weight * value;
+    const shares: Signals = {};
+    for (const [name, value] of Object.entries(this.features) as [Feature, number][]) {
+      const { signal } = FEATURES[name];
+      if (this.#weights[name]) shares[signal] = (shares[signal] ?? 0) + this.#weights[name] * value;
     }
     return shares;
   }
 
-  get #discount(): number {
-    return Math.max(0, this.#sum) * (weightOfKind(this.memory, this.#without) - 1);
+  /** Returns the points that the value adds. */
+  #count(name: Feature, value: number): number {
+    if (!value) return 0;
+    const points = this.#weights[name] * value;
+    this.features[name] = (this.features[name] ?? 0) + value;
+    this.score += points;
+    return points;
   }
-}
-
-export function weightOfKind({ kind }: Memory, without: readonly Signal[] = []): number {
-  return kind === "recap" && !without.includes("kind") ? RECAP_WEIGHT : 1;
 }
 
 /** Best first. Of equals, the newer. */

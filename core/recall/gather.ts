@@ -7,6 +7,7 @@ import { DAY } from "../strength.ts";
 import { Candidate, type Features } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";
 import { closeness } from "./period.ts";
+import { WEIGHTS } from "./weights.ts";
 
 /** How many memories are taken by a rough score, how many notes and rules beside them, and how many bring neighbours. */
 const POOL = 64;
@@ -49,7 +50,7 @@ export function namedSpeakers({ index, queryTerms }: CorpusMatch, slots: readonl
 export function candidateAt(corpus: CorpusMatch, slot: number, speakers: readonly string[]): Candidate {
   const { index, period, request } = corpus;
   const memory = index.at(slot);
-  const candidate = new Candidate(slot, memory, request.without);
+  const candidate = new Candidate(slot, memory, request.weights ?? WEIGHTS);
   const date = period ? closeness(period, memory.created_at) : 0;
   const [cosine, coverage] = [corpus.meaning(slot), corpus.coverage(slot)];
   const standout = Math.max(0, cosine - 2);

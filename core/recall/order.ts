@@ -31,7 +31,7 @@ export async function putNewerFirst(shortlist: Shortlist, graph: Graph): Promise
     for (const { id, kind } of links.get(older.memory.id) ?? []) {
       const newer = kind === "conflict" ? shortlist.admit(id) : undefined;
       if (!newer || byAge(older.memory, newer.memory) > 0 || newer.score > older.score) continue;
-      newer.moveTo(older.score + STEP, "newer");
+      newer.moveTo(older.score + STEP, "aheadOfOlder");
       newer.source ??= older;
     }
   }
@@ -53,7 +53,7 @@ export function putNotesFirst(shortlist: Shortlist, floor: Floor): void {
     !isMereQuestion(first.memory.content) && leading.every((note) => outweighs(first, note, shortlist, floor));
   const rise = ((exempt ? second : first)?.score ?? 0) + STEP - Math.min(...leading.map(({ score }) => score));
   if (rise > 0) shortlist.raiseNotes(rise);
-  if (exempt && first.score < notes[0].score) first.moveTo(notes[0].score + STEP, "kind");
+  if (exempt && first.score < notes[0].score) first.moveTo(notes[0].score + STEP, "aheadOfChat");
 }
 
 function outweighs(episode: Candidate, note: Candidate, { corpus }: Shortlist, floor: Floor): boolean {

@@ -8,7 +8,7 @@ import { rankClassic } from "./classic.ts";
 import { CorpusMatch } from "./corpus-match.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
-import type { Ranking, Signal } from "./hit.ts";
+import type { Ranking } from "./hit.ts";
 import { putNewerFirst, putNotesFirst } from "./order.ts";
 import { periodOf } from "./period.ts";
 import type { RankRequest, Sources } from "./request.ts";
@@ -18,7 +18,7 @@ import { Shortlist } from "./shortlist.ts";
 
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
-  const { query, now, timeZone, without = [] } = request;
+  const { query, now, timeZone } = request;
   const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
   if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
 
@@ -28,15 +28,14 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
   const onTopic = floor.isOnTopic(shortlist.ordered());
 
   const degraded = new Set<string>();
-  async function attempt(signal: Signal, part: string, step: () => Promise<void>): Promise<void> {
-    if (!onTopic || without.includes(signal)) return;
+  async function attempt(part: string, step: () => Promise<void>): Promise<void> {
+    if (!onTopic) return;
     await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
   }
   if (onTopic) putNotesFirst(shortlist, floor);
-  if (!request.fast && !request.automatic)
-    await attempt("reranker", "reranker", () => rerank(shortlist, floor, reranker));
-  await attempt("graph", "graph", () => expand(shortlist, graph));
+  if (!request.fast && !request.automatic) await attempt("reranker", () => rerank(shortlist, floor, reranker));
+  await attempt("graph", () => expand(shortlist, graph));
   if (onTopic) putNotesFirst(shortlist, floor);
-  await attempt("newer", "graph", () => putNewerFirst(shortlist, graph));
+  await attempt("graph", () => putNewerFirst(shortlist, graph));
   return { hits: selectHits(corpus, floor, shortlist.ordered(), onTopic), degraded: [...degraded] };
 }

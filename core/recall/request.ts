@@ -1,7 +1,7 @@
 import type { Graph } from "../edge.ts";
 import type { Embedder, Reranker } from "../models.ts";
 import type { SearchIndex, Visible } from "../search/search-index.ts";
-import type { Signal } from "./hit.ts";
+import type { Weights } from "./weights.ts";
 
 export interface Sources {
   readonly index: SearchIndex;
@@ -25,6 +25,6 @@ export interface RankRequest {
   readonly ranking: "default" | "classic";
   /** For a prompt that nobody meant as a query: no faded memories, no reranker, and a stricter floor. */
   readonly automatic?: boolean;
-  /** Signals to turn off, to measure what they buy. */
-  readonly without?: readonly Signal[];
+  /** Other weights than the built-in ones, for a benchmark that fits them or turns a signal off. */
+  readonly weights?: Weights;
 }

@@ -58,5 +58,5 @@ export class Shortlist {
 }
 
 function raise(candidate: Candidate, points: number): void {
-  if (points > 0 && candidate.memory.kind !== "episode") candidate.moveTo(candidate.score + points, "kind");
+  if (points > 0 && candidate.memory.kind !== "episode") candidate.moveTo(candidate.score + points, "aheadOfChat");
 }

@@ -74,6 +74,12 @@ export const FEATURES = {
 
   /** Somebody chose to keep it, which puts it ahead of captured chat. */
   kept: { signal: "kind", weight: 1 },
+  /** Points of a recap's own score: it retells what other memories hold, and matches many queries a little. */
+  recap: { signal: "kind", weight: -0.5 },
+  /** The points that put a note ahead of the chat on its matter. */
+  aheadOfChat: { signal: "kind", weight: 1 },
+  /** The points that put the newer side of a conflict ahead of the older. */
+  aheadOfOlder: { signal: "newer", weight: 1 },
 
   /** Points of the distance to a better hit that links to it. */
   link: { signal: "graph", weight: 1 },
@@ -84,3 +90,14 @@ export const FEATURES = {
 } as const satisfies Record<string, { signal: Signal; weight: number }>;
 
 export type Feature = keyof typeof FEATURES;
+export type Weights = Readonly<Record<Feature, number>>;
+
+export const WEIGHTS = Object.fromEntries(
+  Object.entries(FEATURES).map(([name, { weight }]) => [name, weight]),
+) as Weights;
+
+/** The weights with one signal turned off, for measuring what it buys. */
+export function weightsWithout(signal: Signal, weights: Weights = WEIGHTS): Weights {
+  const off = Object.entries(FEATURES).filter(([, feature]) => feature.signal === signal);
+  return { ...weights, ...Object.fromEntries(off.map(([name]) => [name, 0])) };
+}

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from "bun:test";
 import { pack } from "../../core/recall/pack.ts";
+import { weightsWithout } from "../../core/recall/weights.ts";
 import { DAY } from "../../core/strength.ts";
 import { NOW } from "../search/memories.ts";
 import { openStores } from "./stores.ts";
@@ -114,7 +115,7 @@ describe("the graph", async () => {
       [bridge, false],
       [answer, true],
     ]);
-    expect(await store.texts(query, { without: ["graph"] })).not.toContain(answer);
+    expect(await store.texts(query, { weights: weightsWithout("graph") })).not.toContain(answer);
   });
 
   test("leaks nothing that is not visible, which changes no score either", async () => {
@@ -213,8 +214,8 @@ test("a rule outranks a recap that matches a little better", async () => {
     { content: "Squash commits before merging", kind: "rule" },
     { content: "Talked about merging commits of a branch", kind: "recap" },
   ]);
-  const leader = async (without) => (await store.hits("merging a branch's commits", { without }))[0].memory.kind;
-  expect([await leader([]), await leader(["kind"])]).toEqual(["rule", "recap"]);
+  const leader = async (weights) => (await store.hits("merging a branch's commits", { weights }))[0].memory.kind;
+  expect([await leader(), await leader(weightsWithout("kind"))]).toEqual(["rule", "recap"]);
 });
 
 test("a copy is dropped, but not a text that differs in a number or a negation", async () => {
