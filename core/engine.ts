@@ -109,5 +109,5 @@ function matching(embedder: Embedder, stamp: Stamp): Embedder {
   const message =
     `This store was indexed with the model ${stamp.model}, but ${embedder.model} is in use. ` +
     "Run `memory reindex` to move the store to it, or set MEMORY_MODEL_DIR as it was.";
-  return { ...stamp, embed: () => Promise.reject(new MemoryError("mismatch", message)) };
+  return { ...embedder, ...stamp, embed: () => Promise.reject(new MemoryError("mismatch", message)) };
 }

@@ -25,7 +25,7 @@ export function builtInRecipe(name: keyof typeof MODELS, backend: Backend): Mode
     }),
     tokenizer: new LimitedTokenizer(definition, maxTokens, pieces && readAsset(pieces)),
     threads: Math.min(threads, availableParallelism()),
-    pooling: "mean",
+    pooling: BUILT_IN_EMBEDDER.profile.pooling,
     wordVectors: (ids) => wordVectors(`${name}/words.bin`, width, ids),
   };
 }

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import * as z from "zod";
 import { MemoryError, messageOf } from "../core/errors.ts";
+import { type Cosines, cosinesOf, type Profile } from "../core/profile.ts";
 import type { Backend } from "./protocol.ts";
 import type { ModelRecipe } from "./recipe.ts";
 import { LimitedTokenizer } from "./tokenizer.ts";
@@ -9,7 +11,15 @@ import { LimitedTokenizer } from "./tokenizer.ts";
 const GRAPHS = ["model.onnx", "onnx/model.onnx", "model_quantized.onnx", "onnx/model_quantized.onnx"];
 const TOKENIZER = "tokenizer.json";
 const POOLING = "1_Pooling/config.json";
+const PROFILE = "memory-profile.json";
 const MAX_TOKENS = 512;
+
+const profileFile = z.strictObject({
+  query_prefix: z.string().default(""),
+  passage_prefix: z.string().default(""),
+  pooling: z.enum(["mean", "first"]).optional(),
+  cosines: z.partialRecord(z.enum(Object.keys(cosinesOf()) as (keyof Cosines)[]), z.number().min(-1).max(1)).optional(),
+});
 
 /** An embedder in a folder laid out as on the Hugging Face hub. */
 export function folderRecipe(folder: string, backend: Backend): ModelRecipe {
@@ -31,14 +41,15 @@ export function folderRecipe(folder: string, backend: Backend): ModelRecipe {
         : { graph, weights: [] },
     tokenizer: new LimitedTokenizer(readJson(folder, TOKENIZER), limit),
     threads: 1,
-    pooling: poolingOf(folder),
+    pooling: folderProfile(folder).pooling,
   };
 }
 
 /** Names the model by all that decides its vectors, so that moving the folder keeps the stamp and changing it does not. */
 export async function folderStamp(folder: string): Promise<string> {
   const { graph, weights } = locate(folder);
-  const hash = createHash("sha256").update(poolingOf(folder));
+  const { pooling, passagePrefix } = folderProfile(folder);
+  const hash = createHash("sha256").update(pooling).update(passagePrefix);
   for (const path of [graph, ...weights, join(folder, TOKENIZER)]) {
     for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
   }
@@ -59,15 +70,33 @@ function locate(folder: string): { graph: string; weights: string[] } {
   return { graph, weights: beside.filter((path) => path !== graph && path.startsWith(graph)).sort() };
 }
 
-function poolingOf(folder: string): ModelRecipe["pooling"] {
-  return readJson(folder, POOLING).pooling_mode_cls_token === true ? "first" : "mean";
+/** What the folder's own profile says, and the usual for the rest. */
+export function folderProfile(folder: string): Profile {
+  const { query_prefix, passage_prefix, pooling, cosines: given } = readProfileFile(folder);
+  const cosines = cosinesOf(given);
+  const [tooLow] =
+    Object.entries(cosines).find(([name, cosine]) => name !== "unrelated" && cosine <= cosines.unrelated) ?? [];
+  if (tooLow) throw unusableFolder(folder, `in ${PROFILE}, cosines.${tooLow} must be above cosines.unrelated`);
+  return {
+    queryPrefix: query_prefix,
+    passagePrefix: passage_prefix,
+    pooling: pooling ?? (readJson(folder, POOLING).pooling_mode_cls_token === true ? "first" : "mean"),
+    cosines,
+  };
+}
+
+function readProfileFile(folder: string): z.output<typeof profileFile> {
+  const { data, error } = profileFile.safeParse(readJson(folder, PROFILE));
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  throw unusableFolder(folder, `in ${[PROFILE, ...(path.length > 0 ? [path.join(".")] : [])].join(", ")}: ${message}`);
 }
 
 /** A missing file has no settings. */
 function readJson(folder: string, name: string): Record<string, unknown> {
   const path = join(folder, name);
   try {
-    return existsSync(path) ? { ...JSON.parse(readFileSync(path, "utf8")) } : {};
+    return existsSync(path) ? { ...JSON.parse(new TextDecoder().decode(readFileSync(path))) } : {};
   } catch (error) {
     throw unusableFolder(folder, `${name} is unreadable (${messageOf(error)})`);
   }

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { Embedder, Reranker } from "../core/models.ts";
 import { Backends } from "./backends.ts";
 import { BUILT_IN_EMBEDDER } from "./identity.ts";
-import { folderStamp } from "./model-folder.ts";
+import { folderProfile, folderStamp } from "./model-folder.ts";
 import type { Backend } from "./protocol.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -38,10 +38,18 @@ const TEXT_OVERHEAD = 10;
 export async function openModels({ home, backend, modelDir, onNotice = () => {} }: ModelOptions): Promise<Models> {
   const setup = { runtimeFolder: join(home, "runtime"), modelDir: modelDir && resolve(modelDir) };
   const scheduler = new Scheduler(new Backends(setup, backend, onNotice));
+  const identity = setup.modelDir ? await identify(setup.modelDir, scheduler) : BUILT_IN_EMBEDDER;
   return {
     embedder: {
-      ...(setup.modelDir ? await identify(setup.modelDir, scheduler) : BUILT_IN_EMBEDDER),
-      embed: (texts, options) => embed(scheduler, texts, options?.bulk ?? false),
+      ...identity,
+      embed(texts, { bulk = false, query = false } = {}) {
+        const prefix = query ? identity.profile.queryPrefix : identity.profile.passagePrefix;
+        return embed(
+          scheduler,
+          texts.map((text) => prefix + text),
+          bulk,
+        );
+      },
     },
     reranker: {
       score: async (query, passages) =>
@@ -52,10 +60,10 @@ export async function openModels({ home, backend, modelDir, onNotice = () => {} 
   };
 }
 
-async function identify(modelDir: string, scheduler: Scheduler): Promise<Pick<Embedder, "model" | "width">> {
+async function identify(modelDir: string, scheduler: Scheduler): Promise<Omit<Embedder, "embed">> {
   try {
     const [model, { width }] = await Promise.all([folderStamp(modelDir), scheduler.main]);
-    return { model, width };
+    return { model, width, profile: folderProfile(modelDir) };
   } catch (error) {
     await scheduler.close();
     throw error;

@@ -1,3 +1,4 @@
+import type { Profile } from "../core/profile.ts";
 import type { LimitedTokenizer } from "./tokenizer.ts";
 
 /** A model as it is handed to the runtime. */
@@ -14,7 +15,7 @@ export interface ModelRecipe {
   tokenizer: LimitedTokenizer;
   /** How many cores one run may use. */
   threads: number;
-  pooling: "mean" | "first";
+  pooling: Profile["pooling"];
   /** For a graph that takes word vectors instead of token ids. */
   wordVectors?(ids: readonly number[]): Promise<Float32Array>;
 }

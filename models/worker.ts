@@ -5,7 +5,6 @@ import { installNativeRuntime, installWasmRuntime } from "../platform/onnx-runti
 import { lowerThreadPriority } from "../platform/worker.ts";
 import { builtInRecipe } from "./built-in.ts";
 import type { Encoder } from "./encoder.ts";
-import { folderRecipe } from "./model-folder.ts";
 import type { Call, Inference, Reply, WorkerSetup } from "./protocol.ts";
 import type { ModelRecipe } from "./recipe.ts";
 
@@ -17,7 +16,11 @@ const inference: Inference = {
   async load() {
     if (background) lowerThreadPriority();
     await (backend === "wasm" ? installWasmRuntime() : installNativeRuntime(runtimeFolder));
-    embedder = await loadEncoder(modelDir ? folderRecipe(modelDir, backend) : builtInRecipe("embedder", backend));
+    embedder = await loadEncoder(
+      modelDir
+        ? (await import("./model-folder.ts")).folderRecipe(modelDir, backend)
+        : builtInRecipe("embedder", backend),
+    );
     const [vector] = await embedder.embed(["ready"]);
     return vector.length;
   },

@@ -22,7 +22,7 @@ export async function sourcesOf(
 ): Promise<Sources> {
   const passages = memories.map(passagesOf);
   const vectors = (await embedder.embed(passages.flat(), { bulk: true })).values();
-  const index = new SearchIndex(createScanner(embedder.width));
+  const index = new SearchIndex(createScanner(embedder.width), embedder.profile.cosines);
   const made = memories.flatMap((memory, at) => {
     const own = passages[at].map(() => vectors.next().value as Float32Array);
     index.put(memory, own);

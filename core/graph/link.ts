@@ -10,7 +10,6 @@ import type { Near, SearchIndex } from "../search/search-index.ts";
 import { mentionsOf } from "./mentions.ts";
 
 const SIMILAR_EDGES = 5;
-const SIMILAR_FLOOR = 0.5;
 const THREAD_WEIGHT = 0.3;
 
 /** A verb that states a cause or a dependence ties two facts closer than one that only describes. */
@@ -46,7 +45,7 @@ export function linksOf(
   const edges = new Map<number, Edge>();
   const triples = isStatement(memory) ? triplesOf(memory.content) : [];
   const found = [
-    ...similarEdges(memory, triples, nearest ?? nearestTo(memory, vectors, index)),
+    ...similarEdges(memory, triples, nearest ?? nearestTo(memory, vectors, index), index.cosines.link),
     ...entityEdges(memory, triples, index),
   ];
   for (const edge of [...found, ...threadEdges(memory, index)]) {
@@ -70,13 +69,13 @@ function nearestTo(memory: Memory, [vector]: readonly Float32Array[], index: Sea
   return index.nearest(vector, (other) => isStatement(other) && canLink(memory, other), SIMILAR_EDGES);
 }
 
-function similarEdges(memory: Memory, triples: readonly Triple[], nearest: readonly Near[]): Edge[] {
+function similarEdges(memory: Memory, triples: readonly Triple[], nearest: readonly Near[], least: number): Edge[] {
   if (!isStatement(memory)) return [];
   const [weight] = VERB_WEIGHTS.find(([, verbs]) => triples.some(({ verb }) => verbs.test(verb))) ?? [
     PLAIN_VERB_WEIGHT,
   ];
   return nearest
-    .filter((other) => other.cosine >= SIMILAR_FLOOR && isStatement(other.memory) && canLink(memory, other.memory))
+    .filter((other) => other.cosine >= least && isStatement(other.memory) && canLink(memory, other.memory))
     .slice(0, SIMILAR_EDGES)
     .map((other) => edge(memory, other.memory.id, "similar", other.cosine * weight));
 }

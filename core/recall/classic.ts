@@ -3,15 +3,12 @@ import type { SearchIndex } from "../search/search-index.ts";
 import type { Hit } from "./hit.ts";
 import type { RankRequest } from "./request.ts";
 
-const FLOOR = 0.25;
-const MATCH = 0.5;
-
 /** Cosine × strength, and nothing else. It buries what is old, and is kept for those who want just that. */
 export function rankClassic(index: SearchIndex, request: RankRequest, vector: Float32Array): Hit[] {
   const mask = index.mask(request.visible);
   const { cosines, strengths } = index.vectors.match(vector, mask, request.now, 0);
   const scores = cosines.map((cosine, slot) => cosine * strengths[slot]);
-  const slots = bestSlots(scores, request.k, (slot) => mask[slot] === 1 && cosines[slot] >= FLOOR);
+  const slots = bestSlots(scores, request.k, (slot) => mask[slot] === 1 && cosines[slot] >= index.cosines.related);
   return slots.map((slot, position) => {
     const memory = index.at(slot);
     const [score, similarity] = [scores[slot], Math.min(1, cosines[slot])];
@@ -22,7 +19,7 @@ export function rankClassic(index: SearchIndex, request: RankRequest, vector: Fl
       bm25: 0,
       passage: 0,
       via_graph: false,
-      match: similarity >= MATCH,
+      match: similarity >= index.cosines.match,
       dropped: memory.state === "faded" && (position > 0 || request.automatic) ? "faded" : null,
       signals: { meaning: similarity, strength: score - similarity },
     };

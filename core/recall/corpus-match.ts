@@ -10,7 +10,8 @@ import { dot, type VectorMatch } from "../search/vector-index.ts";
 import type { Period } from "./period.ts";
 import type { RankRequest } from "./request.ts";
 
-const UNRELATED_DEVIATION = 0.1;
+/** How far the cosines of unrelated texts scatter, as a share of the way from them to a match. */
+const UNRELATED_DEVIATION = 0.2;
 /** Words are measured in units of this many terms that one memory alone holds. */
 const UNIT_TERMS = 1.5;
 /** Over more passages than this, a text holds the query's words by chance. */
@@ -55,7 +56,8 @@ export class CorpusMatch {
     this.vectors = index.vectors.match(distinctive(vector, mean, memories), this.mask, request.now, CLOSEST);
 
     const { count, sum, squares } = this.vectors;
-    this.#cosine = scaleOf(count + PRIOR_MEMORIES, sum, squares + PRIOR_MEMORIES * UNRELATED_DEVIATION ** 2);
+    const deviation = UNRELATED_DEVIATION * (index.cosines.match - index.cosines.unrelated);
+    this.#cosine = scaleOf(count + PRIOR_MEMORIES, sum, squares + PRIOR_MEMORIES * deviation ** 2);
     this.#thread = threadScale(this.keywords);
     this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + PRIOR_MEMORIES);
   }

@@ -2,7 +2,9 @@
  * The relevance floor. Some memory always ranks first, even for "how tall do giraffes grow" in a store of deployment
  * notes. This decides whether the query is on topic at all, and then which candidates are worth returning.
  */
+
 import { mentionsOf } from "../graph/mentions.ts";
+import { likeness } from "../profile.ts";
 import { type KeywordMatch, PRIOR_MEMORIES } from "../search/bm25.ts";
 import { isEveryday } from "../search/terms.ts";
 import type { Candidate } from "./candidate.ts";
@@ -14,7 +16,8 @@ import type { CorpusMatch } from "./corpus-match.ts";
  */
 const EVIDENCE = {
   base: -2.13,
-  cosine: 13.3,
+  /** For a cosine as high as a match has. */
+  likeness: 6.65,
   /** For each matching word that one memory alone holds; commoner words count for less. */
   words: 1.25,
   /** Past the first such word, which may be chance. */
@@ -36,8 +39,7 @@ const JUDGED = 8;
 const BAR = { asked: -0.4, automatic: 1.07 };
 /** A memory that nobody asked for needs nearly that much itself. */
 const AUTOMATIC_SLACK = 3.6;
-/** Once a query is on topic, one that was asked for needs only this cosine, a shared word or its context. */
-const LEAST_COSINE = 0.25;
+/** Once a query is on topic, one that was asked for needs only a related meaning, a shared word or its context. */
 const LEAST_CONTEXT = 1;
 /** The evidence of a real match. */
 const MATCH = 2.5;
@@ -68,7 +70,7 @@ export class Floor {
     if (this.#corpus.request.automatic) return this.evidence(candidate) >= this.#bar - AUTOMATIC_SLACK;
     return (
       this.#isSought(candidate) ||
-      this.#corpus.similarity(candidate.slot) >= LEAST_COSINE ||
+      this.#corpus.similarity(candidate.slot) >= this.#corpus.index.cosines.related ||
       this.#sharedWords(candidate).all > 0 ||
       (candidate.shares().neighbours ?? 0) >= LEAST_CONTEXT
     );
@@ -88,7 +90,7 @@ export class Floor {
     const largest = this.#corpus.request.automatic ? SIZES.automatic : SIZES.asked;
     return (
       EVIDENCE.base +
-      EVIDENCE.cosine * this.#corpus.similarity(candidate.slot) +
+      EVIDENCE.likeness * likeness(this.#corpus.similarity(candidate.slot), this.#corpus.index.cosines) +
       EVIDENCE.words * all +
       EVIDENCE.moreWords * Math.max(0, all - 1) +
       EVIDENCE.name * names +

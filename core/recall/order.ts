@@ -12,8 +12,6 @@ const STEP = 0.01;
 /** How many notes and rules go ahead of captured chat, and how far they may trail the best of them. */
 const LEADING_NOTES = 3;
 const NOTE_MARGIN = 4;
-/** A message at least this close to a note is on the same matter. */
-const SAME_MATTER = 0.4;
 /** The evidence by which a message on another matter must beat the best note to stay ahead of it. */
 const CLEARLY_BETTER = 3;
 
@@ -59,10 +57,10 @@ export function putNotesFirst(shortlist: Shortlist, floor: Floor): void {
 function outweighs(episode: Candidate, note: Candidate, { corpus }: Shortlist, floor: Floor): boolean {
   // A note on ticket 12 says nothing of ticket 13, however alike they read.
   if (floor.holdsIdentifierBeyond(episode, note)) return true;
-  const { vectors } = corpus.index;
+  const { vectors, cosines } = corpus.index;
   return (
     floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&
-    vectors.cosine(note.slot, vectors.mean([episode.slot])) < SAME_MATTER
+    vectors.cosine(note.slot, vectors.mean([episode.slot])) < cosines.same_matter
   );
 }
 

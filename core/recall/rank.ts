@@ -19,7 +19,10 @@ import { Shortlist } from "./shortlist.ts";
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
   const { query, now, timeZone } = request;
-  const [[vector], period] = await Promise.all([embedder.embed([query]), periodOf(query, now, timeZone)]);
+  const [[vector], period] = await Promise.all([
+    embedder.embed([query], { query: true }),
+    periodOf(query, now, timeZone),
+  ]);
   if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
 
   const corpus = new CorpusMatch(index, request, vector, period);

@@ -7,8 +7,6 @@ import type { Hit, Signals } from "./hit.ts";
 
 /** The raw score that is shown as 0.5. */
 const HALFWAY = 5;
-/** Only texts this close are compared for being copies. */
-const COPY_COSINE = 0.95;
 /** The points that a link must have added to vouch for a memory that is not relevant by itself. */
 const LEAST_LINK = 1;
 /** A faded memory that trails the leader by more than this is not clearly the best. */
@@ -57,12 +55,16 @@ function isClearlyBest({ score }: Candidate, better: readonly Candidate[]): bool
 
 /** Cosine alone would take "ticket 12" for "ticket 13", so the words decide. */
 function isCopy(corpus: CorpusMatch, candidate: Candidate, better: Candidate): boolean {
+  const { cosines } = corpus.index;
   if (candidate.memory.speaker !== better.memory.speaker) return false;
-  if (Math.abs(corpus.similarity(candidate.slot) - corpus.similarity(better.slot)) > 2 * (1 - COPY_COSINE))
+  if (Math.abs(corpus.similarity(candidate.slot) - corpus.similarity(better.slot)) > 2 * (1 - cosines.copy))
     return false;
   const [one, other] = [candidate, better].map(({ slot }) => corpus.index.vectors.mean([slot]));
   const cosine = dot(one, other);
-  return cosine >= COPY_COSINE && compareFacts(better.memory.content, candidate.memory.content, cosine) === "reinforce";
+  return (
+    cosine >= cosines.copy &&
+    compareFacts(better.memory.content, candidate.memory.content, cosine, cosines) === "reinforce"
+  );
 }
 
 /** Scales the score, and each share with it, to under 1. The order stays. */

@@ -1,4 +1,5 @@
 import type { Memory } from "../memory.ts";
+import type { Cosines } from "../profile.ts";
 import { bestSlots } from "./best.ts";
 import { decodeIndex, encodeIndex, type SavedIndex } from "./index-file.ts";
 import { KeywordIndex } from "./keyword-index.ts";
@@ -18,13 +19,16 @@ export interface Near {
  * life, so that a recall can hold its scores in flat arrays.
  */
 export class SearchIndex {
+  /** The thresholds for the model that made its vectors. */
+  readonly cosines: Cosines;
   readonly keywords: KeywordIndex;
   readonly vectors: VectorIndex;
   readonly threads: ThreadIndex;
   readonly #memories: (Memory | null)[];
   readonly #slots = new Map<number, number>();
 
-  constructor(scanner: Scanner, saved?: SavedIndex) {
+  constructor(scanner: Scanner, cosines: Cosines, saved?: SavedIndex) {
+    this.cosines = cosines;
     this.#memories = saved?.memories ?? [];
     this.keywords = new KeywordIndex(saved?.keywords);
     this.vectors = new VectorIndex(scanner, saved?.vectors);
@@ -36,8 +40,8 @@ export class SearchIndex {
   }
 
   /** Throws when the bytes are cut off or from another version; the index is then to be rebuilt from the store. */
-  static restore(scanner: Scanner, bytes: Uint8Array): SearchIndex {
-    return new SearchIndex(scanner, decodeIndex(bytes));
+  static restore(scanner: Scanner, cosines: Cosines, bytes: Uint8Array): SearchIndex {
+    return new SearchIndex(scanner, cosines, decodeIndex(bytes));
   }
 
   serialize(): Uint8Array {

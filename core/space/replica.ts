@@ -33,14 +33,15 @@ export class Replica {
 
   /** From the cached index and the log after it where that can be done, else from every row. */
   static async load(name: string, head: Head, parts: Parts): Promise<Replica> {
-    const { store, stamp, createScanner } = parts;
+    const { store, stamp, createScanner, embedder } = parts;
     const catalog = await store.catalog(name);
     const cached = cachedIndex(name, parts);
     if (cached) {
       const replica = new Replica(name, parts, cached.index, catalog, { position: cached.position });
       if (await replica.catchUp(head)) return replica;
     }
-    const replica = new Replica(name, parts, new SearchIndex(createScanner(stamp.width)), catalog, head);
+    const index = new SearchIndex(createScanner(stamp.width), embedder.profile.cosines);
+    const replica = new Replica(name, parts, index, catalog, head);
     const ids = await store.ids(name);
     await replica.#read({ memories: ids, embedded: ids });
     return replica;
@@ -102,12 +103,15 @@ export class Replica {
 
 function cachedIndex(
   name: string,
-  { cache, createScanner, stamp }: Parts,
+  { cache, createScanner, stamp, embedder }: Parts,
 ): { index: SearchIndex; position: number } | undefined {
   const cached = cache?.read(name);
   try {
     return (
-      cached && { index: SearchIndex.restore(createScanner(stamp.width), cached.bytes), position: cached.position }
+      cached && {
+        index: SearchIndex.restore(createScanner(stamp.width), embedder.profile.cosines, cached.bytes),
+        position: cached.position,
+      }
     );
   } catch {
     // The file is of another layout, and the rows can always be read instead.

@@ -1,5 +1,5 @@
 import type { Actor } from "../access.ts";
-import { COMPARE_FLOOR, compareFacts } from "../language/change.ts";
+import { compareFacts } from "../language/change.ts";
 import { isCurrent, isStatement, type Memory } from "../memory.ts";
 import type { Replica } from "../space/replica.ts";
 
@@ -36,12 +36,17 @@ export function compare(replica: Replica, actor: Actor, incoming: Incoming, vect
 
   const isRelated = (memory: Memory): boolean =>
     isStatement(memory) && (memory.project === incoming.project || memory.project === null) && isKnown(memory);
+  const { cosines } = replica.index;
   for (const { memory, cosine } of replica.index.nearest(vectors[0], isRelated, COMPARED)) {
-    if (cosine < COMPARE_FLOOR) break;
-    const verdict = compareFacts(memory.content, incoming.content, cosine);
+    if (cosine < cosines.compared) break;
+    const verdict = compareFacts(memory.content, incoming.content, cosine, cosines);
     const isLater = memory.created_at > incoming.created_at;
     if (verdict === "reinforce" && canAbsorb(memory)) return { same: memory, outdated: [], conflicts: [] };
-    if (isLater && isAlongside(memory) && compareFacts(incoming.content, memory.content, cosine) === "replace") {
+    if (
+      isLater &&
+      isAlongside(memory) &&
+      compareFacts(incoming.content, memory.content, cosine, cosines) === "replace"
+    ) {
       if (!result.successor || memory.created_at < result.successor.created_at) result.successor = memory;
     } else if (verdict === "replace" && !isLater && isAlongside(memory) && mayOutdate(actor, memory)) {
       result.outdated.push(memory);

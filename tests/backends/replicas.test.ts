@@ -114,8 +114,8 @@ describe.skipIf(!POSTGRES)("replicas on one PostgreSQL", () => {
     await old.remember(PORT);
     await old.remember(DEPLOY, "bob");
     const embedder = {
+      ...models.embedder,
       model: "reversed",
-      width: models.embedder.width,
       embed: async (texts) => (await models.embedder.embed(texts)).map((vector) => vector.toReversed()),
     };
     {

@@ -1,12 +1,13 @@
 import { expect, test } from "bun:test";
 import { linksOf } from "../../core/graph/link.ts";
+import { cosinesOf } from "../../core/profile.ts";
 import { SearchIndex } from "../../core/search/search-index.ts";
 import { createScanner } from "../../wasm/scanner.ts";
 import { memoryOf, randomVectors } from "../search/memories.ts";
 
 /** The edges of the last memory. The vectors are unrelated, unless `alike`. */
 function linksOfLast(memories, alike = false) {
-  const index = new SearchIndex(createScanner(384));
+  const index = new SearchIndex(createScanner(384), cosinesOf());
   const vectors = randomVectors(memories.length, 384, 1).map((vector, _, [first]) => (alike ? first : vector));
   for (const [at, memory] of memories.entries()) index.put(memory, [vectors[at]]);
   return linksOf(memories.at(-1), [vectors.at(-1)], index);

@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { readPairs } from "../../bench/facts/pairs.ts";
-import { compareFacts } from "../../core/language/change.ts";
+import * as change from "../../core/language/change.ts";
+import { cosinesOf } from "../../core/profile.ts";
 
+const compareFacts = (older, newer, cosine) => change.compareFacts(older, newer, cosine, cosinesOf());
 const CLOSE = 0.9;
 const pairs = readPairs("development");
 const keepsBoth = (older, newer, cosine = 0.99) => ["new", "conflict"].includes(compareFacts(older, newer, cosine));

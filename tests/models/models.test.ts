@@ -123,7 +123,26 @@ describe("a model folder", () => {
     expect((await open({ modelDir: join(home, "tuned") })).embedder.model).not.toBe(one.embedder.model);
   });
 
+  test("may bring prefixes and thresholds, and has the usual ones if it does not", async () => {
+    const plain = (await open({ modelDir: modelFolder("bare") })).embedder;
+    expect(plain.profile).toMatchObject({ pooling: "mean", cosines: { unrelated: 0, link: 0.5, copy: 0.95 } });
+
+    const modelDir = modelFolder("profiled");
+    const profile = { query_prefix: "query: ", passage_prefix: "passage: ", cosines: { unrelated: 0.6, copy: 0.99 } };
+    writeFileSync(join(modelDir, "memory-profile.json"), `\uFEFF${JSON.stringify(profile)}`);
+    const { embedder } = await open({ modelDir });
+    expect(embedder.profile.cosines).toMatchObject({ unrelated: 0.6, link: 0.8, copy: 0.99 });
+    expect(await embedder.embed(["fox"], { query: true })).toEqual(await plain.embed(["query: fox"]));
+    expect(await embedder.embed(["fox"])).toEqual(await plain.embed(["passage: fox"]));
+    expect(embedder.model).not.toBe(plain.model);
+  });
+
+  const withProfile = (profile) => (folder) =>
+    writeFileSync(join(folder, "memory-profile.json"), JSON.stringify(profile));
   test.each([
+    ["misspells a setting", withProfile({ prefix: "query: " }), /memory-profile.json.*"prefix"/],
+    ["has a cosine over 1", withProfile({ cosines: { link: 50 } }), /cosines.link/],
+    ["has a match that is unrelated", withProfile({ cosines: { unrelated: 0.7, match: 0.5 } }), /match must be above/],
     ["is missing", (folder) => rmSync(folder, { recursive: true }), /no such folder/],
     ["has no graph", (folder) => rmSync(join(folder, "model.onnx")), /neither model.onnx/],
     ["has no tokenizer", (folder) => rmSync(join(folder, "tokenizer.json")), /no tokenizer.json/],

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { cosinesOf } from "../../core/profile.ts";
 import { matchKeywords } from "../../core/search/bm25.ts";
 import { passagesOf } from "../../core/search/passages.ts";
 import { SearchIndex } from "../../core/search/search-index.ts";
@@ -40,7 +41,7 @@ const change = fc.record({
 });
 
 function indexAfter(changes) {
-  const index = new SearchIndex(createScanner(WIDTH));
+  const index = new SearchIndex(createScanner(WIDTH), cosinesOf());
   for (const { id, words, ...fields } of changes) {
     if (words) put(index, memoryOf(id, words.join(" "), fields));
     else index.remove(id);
@@ -49,7 +50,7 @@ function indexAfter(changes) {
 }
 
 function indexOf(memories) {
-  const index = new SearchIndex(createScanner(WIDTH));
+  const index = new SearchIndex(createScanner(WIDTH), cosinesOf());
   for (const memory of memories) put(index, memory);
   return index;
 }
@@ -61,7 +62,7 @@ test("after any changes, the index and its restored copy equal one built afresh"
     const index = indexAfter(changes);
     const fresh = observe(indexOf(index.all()));
     expect(observe(index)).toEqual(fresh);
-    expect(observe(SearchIndex.restore(createScanner(WIDTH), index.serialize()))).toEqual(fresh);
+    expect(observe(SearchIndex.restore(createScanner(WIDTH), cosinesOf(), index.serialize()))).toEqual(fresh);
   });
   fc.assert(property, { seed: 3, numRuns: 60 });
 });
@@ -114,5 +115,5 @@ test("a removed memory leaves no word, thread or vector in the cache", () => {
 
 test.each([0, 5, 40, -1])("a cache cut off at byte %d is refused", (end) => {
   const bytes = indexOf([memoryOf(1, "alpha")]).serialize();
-  expect(() => SearchIndex.restore(createScanner(WIDTH), bytes.subarray(0, end))).toThrow("cut off");
+  expect(() => SearchIndex.restore(createScanner(WIDTH), cosinesOf(), bytes.subarray(0, end))).toThrow("cut off");
 });

@@ -1,3 +1,4 @@
+import type { IsAsCloseAs } from "../../profile.ts";
 import { type Alignment, align, essential } from "./alignment.ts";
 import { outcomeOf } from "./arrange.ts";
 import { type Clause, hasKey, isLinked, isNumber, isOfKind, isTemporal, states, type Term } from "./clause.ts";
@@ -10,11 +11,8 @@ import { namesCollection, sameSubject } from "./subjects.ts";
 
 export type Verdict = "replace" | "conflict" | "new";
 
-/** Two claims about one subject that are this close may be at odds. */
-const RELATED_COSINE = 0.7;
-
 /** Whether the newer clause makes the older one untrue, may do so, or is about something else. */
-export function overturns(earlier: Clause, newer: Clause, cosine: number): Verdict {
+export function overturns(earlier: Clause, newer: Clause, isAsCloseAs: IsAsCloseAs): Verdict {
   const older = outcomeOf(earlier);
   const alignment = align(older, newer);
   if (!sameSubject(alignment) || !concernsSame(older.relation, newer.relation)) return "new";
@@ -23,7 +21,7 @@ export function overturns(earlier: Clause, newer: Clause, cosine: number): Verdi
   if (older.negations !== newer.negations) return denial(alignment);
   if (older.negations === 1) return "new";
   if (newer.relation.arity === "change" && !newer.marked) return "conflict";
-  return alignment.retracts ? retraction(alignment) : newValue(alignment, cosine);
+  return alignment.retracts ? retraction(alignment) : newValue(alignment, isAsCloseAs);
 }
 
 /** What happened stays true, and a tale of the past does not undo the present, unless it sets a state: "was closed". */
@@ -75,11 +73,11 @@ function retraction(alignment: Alignment): Verdict {
   return narrowed || alignment.newer.clause.tense === "future" || alignment.older.clause.lists ? "conflict" : "replace";
 }
 
-function newValue(alignment: Alignment, cosine: number): Verdict {
+function newValue(alignment: Alignment, isAsCloseAs: IsAsCloseAs): Verdict {
   const [was, is] = [alignment.older.clause, alignment.newer.clause];
-  const rivals = rivalsOf(alignment, cosine);
+  const rivals = rivalsOf(alignment, isAsCloseAs);
   if (was.relation.arity === "many" && !rivals) return "new";
-  if (!rivals) return is.marked || cosine >= RELATED_COSINE ? "conflict" : "new";
+  if (!rivals) return is.marked || isAsCloseAs("rival") ? "conflict" : "new";
   const isStatus = rivals.before.every((term) => isOfKind(term, "status", "priority") || isNumber(term));
   if (states(was, "be") && namesCollection(was) && !(isStatus && was.verb !== ":") && !is.marked) return "new";
   const doubtful =
@@ -90,7 +88,7 @@ function newValue(alignment: Alignment, cosine: number): Verdict {
   return doubtful || differsElsewhere(alignment, rivals) ? "conflict" : "replace";
 }
 
-function rivalsOf(alignment: Alignment, cosine: number): Rivals | undefined {
+function rivalsOf(alignment: Alignment, isAsCloseAs: IsAsCloseAs): Rivals | undefined {
   const { older, newer } = alignment;
   if (older.clause.relation.arity === "many") {
     // Such a verb has many objects, but one count of each: "now includes 5 seats".
@@ -98,14 +96,16 @@ function rivalsOf(alignment: Alignment, cosine: number): Rivals | undefined {
     return recounts ? rivalMeasures(alignment) : undefined;
   }
   const measures = rivalMeasures(alignment);
-  return measures && !differsElsewhere(alignment, measures) ? measures : (rivalWords(alignment, cosine) ?? measures);
+  return measures && !differsElsewhere(alignment, measures)
+    ? measures
+    : (rivalWords(alignment, isAsCloseAs) ?? measures);
 }
 
-function rivalWords(alignment: Alignment, cosine: number): Rivals | undefined {
+function rivalWords(alignment: Alignment, isAsCloseAs: IsAsCloseAs): Rivals | undefined {
   const slot = slotOf(alignment);
   if (!slot) return undefined;
   const kinds = sharedKinds(slot);
-  return (kinds.length > 0 ? kindAllowsOne(slot, kinds) : slotHoldsOne(slot, cosine)) ? slot : undefined;
+  return (kinds.length > 0 ? kindAllowsOne(slot, kinds) : slotHoldsOne(slot, isAsCloseAs)) ? slot : undefined;
 }
 
 /** Anything that differs besides the value may be what tells two true facts apart. */

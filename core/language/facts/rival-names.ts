@@ -1,13 +1,12 @@
+import type { IsAsCloseAs } from "../../profile.ts";
 import { isLinked, isNumber, isOfKind, states, type Term } from "./clause.ts";
 import { isKnown, isName, type Slot, servesSamePurpose } from "./slot.ts";
 import { namesAttribute, namesCollection } from "./subjects.ts";
 
-/** With values that the lexicon does not know, "switched to" needs the model to see the two texts as close. */
-const SWITCH_COSINE = 0.55;
 const LONGEST_VALUE = 4;
 
 /** For two values that the lexicon does not pair. The subject or the verb has to show that only one can hold. */
-export function slotHoldsOne(slot: Slot, cosine: number): boolean {
+export function slotHoldsOne(slot: Slot, isAsCloseAs: IsAsCloseAs): boolean {
   const { was, is, old, leads, anchored } = slot;
   if (!couldBeValues(slot) || states(was, "have", "require")) return false;
   // In "we store images in S3" the value is the place.
@@ -18,7 +17,7 @@ export function slotHoldsOne(slot: Slot, cosine: number): boolean {
   if (!anchored) return false;
   if (states(was, "be")) return copulaHoldsOne(slot);
   if (was.relation.arity === "one") return verbHoldsOne(slot);
-  return is.marked && !was.indefinite && changeHoldsOne(slot, cosine);
+  return is.marked && !was.indefinite && changeHoldsOne(slot, isAsCloseAs);
 }
 
 function areNames({ before, after }: Slot): boolean {
@@ -67,11 +66,11 @@ function verbHoldsOne({ was, is, before, after, old, fresh }: Slot): boolean {
 }
 
 /** The verb allows several values, and the newer clause says that one has changed. */
-function changeHoldsOne(slot: Slot, cosine: number): boolean {
+function changeHoldsOne(slot: Slot, isAsCloseAs: IsAsCloseAs): boolean {
   const { was, is, before, after, old } = slot;
   const involvesLanguage = [...before, ...after].some((term) => isOfKind(term, "language"));
   const switched =
-    !involvesLanguage && is.relation.arity === "change" && is.subject.length > 0 && cosine >= SWITCH_COSINE;
+    !involvesLanguage && is.relation.arity === "change" && is.subject.length > 0 && isAsCloseAs("switched");
   if (was.relation.arity === "post") return areNames(slot);
   if (was.relation.arity === "unknown") {
     const related = was.relation.name === is.relation.name || (switched && isKnown(before) === isKnown(after));
