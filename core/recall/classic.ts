@@ -1,13 +1,14 @@
 import { bestSlots } from "../search/best.ts";
-import type { SearchIndex } from "../search/search-index.ts";
+import type { CorpusMatch } from "./corpus-match.ts";
 import type { Hit } from "./hit.ts";
-import type { RankRequest } from "./request.ts";
 
 /** Cosine × strength, and nothing else. It buries what is old, and is kept for those who want just that. */
-export function rankClassic(index: SearchIndex, request: RankRequest, vector: Float32Array): Hit[] {
-  const mask = index.mask(request.visible);
-  const { cosines, strengths } = index.vectors.match(vector, mask, request.now, 0);
-  const scores = cosines.map((cosine, slot) => cosine * strengths[slot]);
+export function rankClassic(corpus: CorpusMatch): Hit[] {
+  const { index, request, mask, vector } = corpus;
+  const cosines = index.vectors
+    .match(vector, mask, request.now, 0)
+    .cosines.map((cosine, slot) => (mask[slot] && !index.vectors.has(slot) ? corpus.similarity(slot) : cosine));
+  const scores = cosines.map((cosine, slot) => (mask[slot] ? cosine * corpus.strength(slot) : 0));
   const slots = bestSlots(scores, request.k, (slot) => mask[slot] === 1 && cosines[slot] >= index.cosines.related);
   return slots.map((slot, position) => {
     const memory = index.at(slot);

@@ -7,11 +7,14 @@ import type { SearchIndex } from "../search/search-index.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
 import { dot, type VectorMatch } from "../search/vector-index.ts";
+import { strengthAt } from "../strength.ts";
 import type { Period } from "./period.ts";
 import type { RankRequest } from "./request.ts";
 
 /** How far the cosines of unrelated texts scatter, as a share of the way from them to a match. */
 const UNRELATED_DEVIATION = 0.2;
+/** What a text that holds all of the query's words usually has, where 1 is a match. */
+const LIKENESS_OF_ALL_WORDS = 1.3;
 /** Words are measured in units of this many terms that one memory alone holds. */
 const UNIT_TERMS = 1.5;
 /** Over more passages than this, a text holds the query's words by chance. */
@@ -29,8 +32,9 @@ export class CorpusMatch {
   readonly request: RankRequest;
   readonly period: Period | undefined;
   readonly mask: Uint8Array;
-  /** The query's vector, and its terms in order. */
+  /** All zeros when no visible memory has a vector, as the query is then not embedded. */
   readonly vector: Float32Array;
+  /** In order. */
   readonly queryTerms: readonly string[];
   readonly script: string;
   readonly keywords: KeywordMatch;
@@ -41,6 +45,7 @@ export class CorpusMatch {
   readonly #cosine: Scale;
   readonly #thread: Scale;
   readonly #norm: number;
+  readonly #queryWeight: number;
 
   constructor(index: SearchIndex, request: RankRequest, vector: Float32Array, period: Period | undefined) {
     this.index = index;
@@ -60,18 +65,29 @@ export class CorpusMatch {
     this.#cosine = scaleOf(count + PRIOR_MEMORIES, sum, squares + PRIOR_MEMORIES * deviation ** 2);
     this.#thread = threadScale(this.keywords);
     this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + PRIOR_MEMORIES);
+    this.#queryWeight = this.keywords.terms.reduce((sum, { idf }) => sum + idf, 0) / this.#norm;
   }
 
   /** The plain cosine of the query and the memory's closest passage. */
   similarity(slot: number): number {
-    const cosine = this.#similarities.get(slot) ?? this.index.vectors.cosine(slot, this.vector);
+    const { vectors, cosines } = this.index;
+    if (!vectors.has(slot))
+      return cosines.unrelated + this.#guessedLikeness(slot) * (cosines.match - cosines.unrelated);
+    const cosine = this.#similarities.get(slot) ?? vectors.cosine(slot, this.vector);
     this.#similarities.set(slot, cosine);
     return cosine;
   }
 
   /** The z-score of the memory's closest passage. */
   meaning(slot: number): number {
+    if (!this.index.vectors.has(slot)) return this.#guessedLikeness(slot) / UNRELATED_DEVIATION;
     return (this.vectors.cosines[slot] - this.#cosine.mean) / this.#cosine.deviation;
+  }
+
+  strength(slot: number): number {
+    return this.index.vectors.has(slot)
+      ? this.vectors.strengths[slot]
+      : strengthAt(this.index.at(slot), this.request.now);
   }
 
   /**
@@ -126,6 +142,14 @@ export class CorpusMatch {
   visibleSlot(id: number): number | undefined {
     const slot = this.index.slotOf(id);
     return slot !== undefined && this.mask[slot] && this.request.visible(this.index.at(slot)) ? slot : undefined;
+  }
+
+  /**
+   * A memory that waits for its vectors is taken to be as close in meaning as its words suggest. The average meaning would
+   * be no fair guess: it would lose to every embedded memory that shares a word with the query.
+   */
+  #guessedLikeness(slot: number): number {
+    return this.keywords.held[slot] === 0 ? 0 : (LIKENESS_OF_ALL_WORDS * this.coverage(slot)) / this.#queryWeight;
   }
 
   /** A run of the best cosines for each thread, in falling order. */

@@ -54,7 +54,7 @@ export function candidateAt(corpus: CorpusMatch, slot: number, speakers: readonl
   const date = period ? closeness(period, memory.created_at) : 0;
   const [cosine, coverage] = [corpus.meaning(slot), corpus.coverage(slot)];
   const standout = Math.max(0, cosine - 2);
-  const passages = index.vectors.rowCount[slot];
+  const passages = index.vectors.rowCount[slot] || index.keywords.passageCount[slot];
   candidate.add({
     cosine,
     foreignStandout: scriptOf(memory.content) === corpus.script ? 0 : Math.max(0, cosine - 3),
@@ -65,7 +65,7 @@ export function candidateAt(corpus: CorpusMatch, slot: number, speakers: readonl
     date,
     day: period && period.end - period.start <= 7 * DAY ? date : 0,
     path: pathCloseness(memory.context_paths, request.currentPath),
-    strength: corpus.vectors.strengths[slot],
+    strength: corpus.strength(slot),
   });
   const size = Math.log(Math.max(1, Math.min(4, passages)));
   if (memory.kind === "episode") candidate.add({ spokenCosine: cosine, rambling: size, ...contextOf(corpus, slot) });

@@ -23,7 +23,7 @@ export interface Hit {
   readonly memory: Memory;
   /** Under 1. It orders the hits of one recall, and means nothing across recalls. */
   readonly score: number;
-  /** The cosine of the query and the memory's closest passage. */
+  /** The cosine of the query and the memory's closest passage. Guessed from its words until it is embedded. */
   readonly similarity: number;
   /** 0 to 1. */
   readonly bm25: number;

@@ -58,9 +58,10 @@ function outweighs(episode: Candidate, note: Candidate, { corpus }: Shortlist, f
   // A note on ticket 12 says nothing of ticket 13, however alike they read.
   if (floor.holdsIdentifierBeyond(episode, note)) return true;
   const { vectors, cosines } = corpus.index;
+  const areEmbedded = vectors.has(note.slot) && vectors.has(episode.slot);
   return (
     floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&
-    vectors.cosine(note.slot, vectors.mean([episode.slot])) < cosines.same_matter
+    (!areEmbedded || vectors.cosine(note.slot, vectors.mean([episode.slot])) < cosines.same_matter)
   );
 }
 

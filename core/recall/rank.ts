@@ -19,13 +19,13 @@ import { Shortlist } from "./shortlist.ts";
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
   const { query, now, timeZone } = request;
-  const [[vector], period] = await Promise.all([
-    embedder.embed([query], { query: true }),
-    periodOf(query, now, timeZone),
-  ]);
-  if (request.ranking === "classic") return { hits: rankClassic(index, request, vector), degraded: [] };
-
+  const embedding = index.hasVectors(request.visible)
+    ? embedder.embed([query], { query: true })
+    : [new Float32Array(index.vectors.scanner.width)];
+  const [[vector], period] = await Promise.all([embedding, periodOf(query, now, timeZone)]);
   const corpus = new CorpusMatch(index, request, vector, period);
+  if (request.ranking === "classic") return { hits: rankClassic(corpus), degraded: [] };
+
   const shortlist = new Shortlist(corpus);
   const floor = new Floor(corpus);
   const onTopic = floor.isOnTopic(shortlist.ordered());

@@ -1,3 +1,4 @@
+import { comparable } from "../digest.ts";
 import { compareFacts } from "../language/change.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate } from "./candidate.ts";
@@ -24,7 +25,8 @@ export function selectHits(corpus: CorpusMatch, floor: Floor, ordered: readonly 
     if (kept.length === k) break;
     if (corpus.visibleSlot(memory.id) === undefined) continue;
     const relevant = onTopic && floor.passes(candidate);
-    const linked = source !== undefined && (features.link ?? LEAST_LINK) >= LEAST_LINK && floor.passes(source);
+    const isLifted = features.link === undefined || (candidate.shares().graph ?? 0) >= LEAST_LINK;
+    const linked = source !== undefined && isLifted && floor.passes(source);
     const match = onTopic && floor.isMatch(candidate);
     const trails = automatic && !match && ordered[0].score - candidate.score > AUTOMATIC_MARGIN;
 
@@ -55,11 +57,13 @@ function isClearlyBest({ score }: Candidate, better: readonly Candidate[]): bool
 
 /** Cosine alone would take "ticket 12" for "ticket 13", so the words decide. */
 function isCopy(corpus: CorpusMatch, candidate: Candidate, better: Candidate): boolean {
-  const { cosines } = corpus.index;
+  const { cosines, vectors } = corpus.index;
   if (candidate.memory.speaker !== better.memory.speaker) return false;
+  if (!vectors.has(candidate.slot) || !vectors.has(better.slot))
+    return comparable(candidate.memory.content) === comparable(better.memory.content);
   if (Math.abs(corpus.similarity(candidate.slot) - corpus.similarity(better.slot)) > 2 * (1 - cosines.copy))
     return false;
-  const [one, other] = [candidate, better].map(({ slot }) => corpus.index.vectors.mean([slot]));
+  const [one, other] = [candidate, better].map(({ slot }) => vectors.mean([slot]));
   const cosine = dot(one, other);
   return (
     cosine >= cosines.copy &&

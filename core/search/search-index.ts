@@ -77,7 +77,7 @@ export class SearchIndex {
     return memory;
   }
 
-  /** Adds or replaces a memory. `vectors`, one for each of its passages, come when its text is new or changed. */
+  /** Adds or replaces a memory. `vectors`, one for each of its passages, come when its text is new or changed, or later: until then it is found by its words. */
   put(memory: Memory, vectors?: readonly Float32Array[]): void {
     const slot = this.#slots.get(memory.id) ?? this.#memories.length;
     const old = this.#memories[slot];
@@ -123,10 +123,14 @@ export class SearchIndex {
     return mask;
   }
 
+  hasVectors(visible: Visible): boolean {
+    return this.#memories.some((memory, slot) => memory !== null && this.vectors.has(slot) && visible(memory));
+  }
+
   /** The `k` visible memories with the closest passages, closest first. */
   nearest(vector: Float32Array, visible: Visible, k: number): Near[] {
     const cosines = this.vectors.cosinesTo(vector);
-    const isVisible = (slot: number): boolean => this.#memories[slot] !== null && visible(this.at(slot));
+    const isVisible = (slot: number): boolean => this.vectors.has(slot) && visible(this.at(slot));
     return bestSlots(cosines, k, isVisible).map((slot) => ({
       memory: this.at(slot),
       cosine: Math.min(1, cosines[slot]),

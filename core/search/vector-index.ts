@@ -66,6 +66,11 @@ export class VectorIndex {
     for (const row of this.#rowsOf(slot)) this.scanner.setDecay(row, decay);
   }
 
+  /** False for a memory that waits to be embedded. */
+  has(slot: number): boolean {
+    return this.rowCount[slot] > 0;
+  }
+
   vectorsOf(slot: number): Float32Array[] {
     return this.#rowsOf(slot).map((row) => this.scanner.read(row));
   }
@@ -91,7 +96,7 @@ export class VectorIndex {
 
   /** The mean of the slots' first passages. */
   mean(slots: readonly number[]): Float32Array {
-    return this.scanner.mean(slots.filter((slot) => this.rowCount[slot] > 0).map((slot) => this.#firstRow[slot]));
+    return this.scanner.mean(slots.filter((slot) => this.has(slot)).map((slot) => this.#firstRow[slot]));
   }
 
   /** Scans the slots whose `mask` byte is set. `top` comes from the best `passages` passages. */

@@ -50,6 +50,44 @@ describe("in a tiny store", () => {
   });
 });
 
+describe("memories that wait for their vectors", async () => {
+  const [wanted, rival] = ["The staging database listens on port 6543", "The staging deploy runs every night"];
+  const waiting = async (isWaiting) => {
+    const store = await stores.of([...FEW, wanted, rival, wanted.toLowerCase()]);
+    for (const memory of store.index.all()) if (isWaiting(memory.content)) store.index.put(memory, []);
+    return store;
+  };
+  const [some, all] = [await waiting((text) => text.includes("6543")), await waiting(() => true)];
+
+  test.each([{ fast: true }, {}, { automatic: true }, { ranking: "classic" }])(
+    "lead by their words: %j",
+    async (how) => {
+      for (const store of [some, all]) expect((await store.texts("staging database port?", how))[0]).toContain("6543");
+    },
+  );
+
+  test("pass the floor without holding every word, come once, and stay out of other queries", async () => {
+    const found = await all.texts("which port does the database of the shop use?");
+    expect(found.filter((text) => text.includes("6543"))).toHaveLength(1);
+    expect(await all.texts("how tall do giraffes grow")).toEqual([]);
+    expect(await some.texts("peanut allergy")).toEqual(["Dana is allergic to peanuts"]);
+  });
+
+  test("need no embedder while no visible one has a vector", async () => {
+    const embedder = { embed: () => Promise.reject(new Error("it is busy")) };
+    const { hits } = await some.ranking("port", { visible: ({ content }) => content === wanted }, { embedder });
+    expect(hits.map(({ memory, dropped }) => [memory.content, dropped])).toEqual([[wanted, null]]);
+  });
+
+  test("are found by meaning once the vectors come", async () => {
+    const [query, text] = FOUND[0];
+    const store = await waiting(() => true);
+    expect(await store.texts(query)).toEqual([]);
+    store.index.put(store.index.get(1), await store.embedder.embed([text]));
+    expect(await store.texts(query)).toEqual([text]);
+  });
+});
+
 test("a fact at the end of 200 kB is found and excerpted, and the long text wins no other query", async () => {
   const filler =
     "The committee met and reviewed the quota for the quarter. Nothing was decided about the leak. ".repeat(2100);
