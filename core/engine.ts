@@ -7,6 +7,7 @@ import { type Operations, operations } from "./operations.ts";
 import type { Parts } from "./parts.ts";
 import { Space } from "./space/space.ts";
 import type { Stamp } from "./store.ts";
+import { onBehalfOf } from "./turns.ts";
 import { validate } from "./validation.ts";
 
 /** What a loaded space costs however empty it is, counted in memories. */
@@ -40,7 +41,7 @@ export class Engine {
   ): Promise<Result> {
     const checked = checkInput(declared, input);
     const actor = await authenticate(caller, this.parts.directory);
-    return declared.run({ ...this.contextOf(actor, caller), ...extra }, checked);
+    return onBehalfOf(actor.user, () => declared.run({ ...this.contextOf(actor, caller), ...extra }, checked));
   }
 
   contextOf(actor: Actor, caller: Caller): Context {

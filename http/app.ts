@@ -3,7 +3,8 @@ import { matchedRoutes } from "hono/route";
 import { messageOf } from "../core/errors.ts";
 import type { Call } from "../daemon/client.ts";
 import type { Env } from "./env.ts";
-import { guardHostAndOrigin, keepPrivate, limitBody, limitConcurrency } from "./guards.ts";
+import { fairUse } from "./fair-use.ts";
+import { guardHostAndOrigin, keepPrivate, limitBody } from "./guards.ts";
 import { requireKey } from "./key-caller.ts";
 import { serveMcp } from "./mcp-route.ts";
 import { Metrics } from "./metrics.ts";
@@ -12,8 +13,6 @@ import { RateLimiter } from "./rate-limiter.ts";
 import { refuse, refuseThrown } from "./refusal.ts";
 import { yourMemoryRoutes } from "./yourmemory-routes.ts";
 
-const CONCURRENT_REQUESTS = 500;
-
 export interface AppOptions {
   /** Reaches the owner. Every call that a request causes names the request's key. */
   call: Call;
@@ -21,7 +20,7 @@ export interface AppOptions {
   checkHealth(): Promise<unknown>;
   /** Names that this server goes by, besides its addresses and `localhost`. */
   hosts: readonly string[];
-  /** Requests a minute for each key; 0 is no limit. */
+  /** Requests a minute for each key, large ones counting as several; 0 is no limit. */
   rateLimit: number;
   log(line: string): void;
 }
@@ -32,7 +31,7 @@ export function createApp({ call, checkHealth, hosts, rateLimit, log }: AppOptio
   const app = new Hono<Env>();
   app.onError(refuseThrown);
   app.notFound((context) => refuse(context, "not_found", "There is no such route. GET /openapi.json lists them."));
-  app.use(observe(metrics, log), keepPrivate, guardHostAndOrigin(hosts), limitConcurrency(CONCURRENT_REQUESTS));
+  app.use(observe(metrics, log), keepPrivate, guardHostAndOrigin(hosts));
 
   app.get("/health", async (context) => {
     try {
@@ -49,7 +48,8 @@ export function createApp({ call, checkHealth, hosts, rateLimit, log }: AppOptio
     return Response.json(await openApi);
   });
 
-  app.use(requireKey(call, new RateLimiter(rateLimit), log), limitBody);
+  const limiter = new RateLimiter(rateLimit);
+  app.use(requireKey(call, limiter, log), fairUse(limiter), limitBody);
   app.get("/metrics", (context) =>
     context.text(metrics.render(), 200, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" }),
   );

@@ -39,13 +39,3 @@ export const keepPrivate: MiddlewareHandler = async (context, next) => {
   context.header("Cache-Control", "no-store");
   context.header("X-Content-Type-Options", "nosniff");
 };
-
-/** Turns requests away at once when `most` are in hand, so that a flood does not pile up in memory. */
-export function limitConcurrency(most: number): MiddlewareHandler {
-  let inHand = 0;
-  return async (context, next) => {
-    if (inHand >= most) return refuse(context, "unavailable", `The server is busy with ${most} requests. Try again.`);
-    inHand++;
-    await next().finally(() => inHand--);
-  };
-}

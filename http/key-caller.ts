@@ -21,17 +21,19 @@ export const circumstances = z.object({
 
 /** Lets in only a key that works, within its rate, and gives the routes a `call` that acts as its holder. */
 export function requireKey(call: Call, limiter: RateLimiter, log: (line: string) => void): MiddlewareHandler<Env> {
+  // Requests that come together share one check, since it is made before anybody is known to take turns.
+  const checks = new Map<string, Promise<{ user_id: string }>>();
   return async (context, next) => {
     const api_key = /^Bearer +(\S+)$/i.exec(context.req.header("Authorization") ?? "")?.[1];
     if (api_key === undefined) {
       return refuse(context, "unauthorized", "This request has no key. Send one as `Authorization: Bearer KEY`.");
     }
-    const seconds = Math.ceil(limiter.take(digest(api_key)) / 1000);
-    if (seconds > 0) {
-      const message = `This key is over the limit of ${limiter.perMinute} requests a minute. Try again in ${seconds} s.`;
-      return refuse(context, "rate_limited", message, seconds);
-    }
-    const { user_id } = await call("whoami", {}, { channel: "http", api_key }).catch((error: unknown) => {
+    const keyHash = digest(api_key);
+    limiter.refuseIf(limiter.take(keyHash));
+    const check =
+      checks.get(keyHash) ?? call("whoami", {}, { channel: "http", api_key }).finally(() => checks.delete(keyHash));
+    checks.set(keyHash, check);
+    const { user_id } = await check.catch((error: unknown) => {
       const { code, message } = describeError(error);
       if (code === "unauthorized") throw error;
       // The cause names the server's folders and hosts, and this caller is not known yet.
@@ -39,6 +41,7 @@ export function requireKey(call: Call, limiter: RateLimiter, log: (line: string)
       throw new MemoryError("unavailable", "The store cannot be reached. Try again, or see the server's log.");
     });
     context.set("user", user_id);
+    context.set("keyHash", keyHash);
     context.set("call", callAs(call, context, api_key));
     return next();
   };

@@ -3,6 +3,7 @@ import { createServer as createTlsServer } from "node:https";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, MemoryError, messageOf } from "../core/errors.ts";
+import { DEADLINES, limitConnections } from "./connections.ts";
 
 /** How long the requests in hand get to finish when the server closes. */
 const DRAIN_MS = 10_000;
@@ -34,7 +35,10 @@ export async function listen(handle: Handler, { host, port, tls }: Address): Pro
   const inHand = new Set<Promise<void>>();
   let server: Server;
   try {
-    server = tls ? createTlsServer(tls) : createPlainServer();
+    server = tls
+      ? createTlsServer({ ...tls, ...DEADLINES, handshakeTimeout: DEADLINES.headersTimeout })
+      : createPlainServer(DEADLINES);
+    limitConnections(server, tls !== undefined);
     server.on("request", (request, response) => {
       if (!server.listening) response.setHeader("Connection", "close");
       const work = answer(request, response).finally(() => inHand.delete(work));

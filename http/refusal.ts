@@ -17,6 +17,17 @@ export const STATUSES = {
   unavailable: 503,
 } as const satisfies Record<ErrorCode | "rate_limited", ContentfulStatusCode>;
 
+/** The key has had its share for now. */
+export class RateLimited extends Error {
+  readonly seconds: number;
+
+  constructor(cause: string, waitMs: number) {
+    const seconds = Math.ceil(waitMs / 1000);
+    super(`${cause}. Try again in ${seconds} s.`);
+    this.seconds = seconds;
+  }
+}
+
 /** Every failure has the body that `--json` prints for one. */
 export function refuse(context: Context, code: keyof typeof STATUSES, message: string, retrySeconds = 1): Response {
   if (code === "unauthorized") context.header("WWW-Authenticate", 'Bearer realm="memory"');
@@ -26,6 +37,7 @@ export function refuse(context: Context, code: keyof typeof STATUSES, message: s
 
 /** For `app.onError`. */
 export function refuseThrown(error: unknown, context: Context): Response {
+  if (error instanceof RateLimited) return refuse(context, "rate_limited", error.message, error.seconds);
   const { code, message } = describeError(error);
   return refuse(context, code, message);
 }

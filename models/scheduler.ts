@@ -1,9 +1,13 @@
 import { availableParallelism, totalmem } from "node:os";
 import { MemoryError } from "../core/errors.ts";
+import { FairQueue } from "../core/turns.ts";
 import type { Backends } from "./backends.ts";
 import type { InferenceThread } from "./inference-thread.ts";
 
-/** `urgent` goes before all else. `soon` and `bulk` are batches of long work, which helper threads share; `soon` first. */
+/**
+ * `urgent` goes before all else. `soon` and `bulk` are batches of long work, which helper threads share. Users take
+ * turns at both, and one user's `soon` goes before their own `bulk`.
+ */
 export type Priority = "urgent" | "soon" | "bulk";
 
 interface Job {
@@ -24,7 +28,8 @@ const HELPER_IDLE_MS = 2000;
  */
 export class Scheduler {
   readonly #backends: Backends;
-  readonly #queues: Record<Priority, Job[]> = { urgent: [], soon: [], bulk: [] };
+  readonly #urgent = new FairQueue<Job>();
+  readonly #batches = new FairQueue<Job>();
   #main: Promise<InferenceThread>;
   #isMainBusy = false;
   /** One promise for the life of each helper, from its start. */
@@ -49,7 +54,11 @@ export class Scheduler {
   run<T>(priority: Priority, work: (thread: InferenceThread) => Promise<T>): Promise<T> {
     if (this.#isClosed) return Promise.reject(closedError());
     return new Promise((resolve, reject) => {
-      this.#queues[priority].push({ run: async (thread) => resolve(await work(thread)), reject });
+      const queue = priority === "urgent" ? this.#urgent : this.#batches;
+      queue.push(
+        { run: async (thread) => resolve(await work(thread)), reject },
+        priority === "bulk" ? "last" : "ordinary",
+      );
       if (priority !== "urgent") this.#wakeHelpers();
       void this.#serveMain();
     });
@@ -57,21 +66,19 @@ export class Scheduler {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const job of Object.values(this.#queues).flatMap((queue) => queue.splice(0))) job.reject(closedError());
+    for (const queue of [this.#urgent, this.#batches]) {
+      while (queue.size > 0) queue.shift()?.reject(closedError());
+    }
     this.#wakeHelpers();
     await Promise.allSettled([...this.#helpers, this.#main.then((thread) => thread.close())]);
     await this.#backends.close();
-  }
-
-  #nextBatch(): Job | undefined {
-    return this.#queues.soon.shift() ?? this.#queues.bulk.shift();
   }
 
   async #serveMain(): Promise<void> {
     if (this.#isMainBusy) return;
     this.#isMainBusy = true;
     for (;;) {
-      const job = this.#queues.urgent.shift() ?? (this.#readyHelpers === 0 ? this.#nextBatch() : undefined);
+      const job = this.#urgent.shift() ?? (this.#readyHelpers === 0 ? this.#batches.shift() : undefined);
       if (!job) break;
       await this.#runOnMain(job).catch(job.reject);
     }
@@ -95,9 +102,8 @@ export class Scheduler {
   }
 
   #addHelpers({ backend }: InferenceThread): void {
-    const waiting = this.#queues.soon.length + this.#queues.bulk.length;
     const wanted = Math.min(
-      Math.floor(waiting / BATCHES_PER_HELPER),
+      Math.floor(this.#batches.size / BATCHES_PER_HELPER),
       this.#helperLimit,
       backend === "webgpu" ? 1 : Infinity,
     );
@@ -118,7 +124,7 @@ export class Scheduler {
     this.#readyHelpers++;
     try {
       while (!this.#isClosed) {
-        const job = this.#nextBatch();
+        const job = this.#batches.shift();
         if (job) await this.#runOnHelper(job, thread);
         else if (!(await this.#sleep())) break;
       }
@@ -135,7 +141,7 @@ export class Scheduler {
       await job.run(thread);
     } catch (error) {
       if (this.#isClosed) job.reject(closedError());
-      else this.#queues.soon.unshift(job);
+      else this.#batches.push(job);
       this.#wakeHelpers();
       throw error;
     }

@@ -31,7 +31,12 @@ export function defineServe(command: Command): void {
     .option("--tls-cert <file>", "serve HTTPS with this certificate chain (PEM)")
     .option("--tls-key <file>", "the certificate's private key (PEM)")
     .option("--insecure-http", "allow plain HTTP beyond loopback, as behind a proxy that does TLS")
-    .option("--rate-limit <count>", "requests a minute for each key; 0 is no limit", wholeNumber, 1200);
+    .option(
+      "--rate-limit <count>",
+      "requests a minute for each key, large ones counting as several; 0 is no limit",
+      wholeNumber,
+      1200,
+    );
   examples(command, [
     "memory serve",
     "memory serve --host 0.0.0.0 --allow-host memory.example.com --tls-cert chain.pem --tls-key key.pem",

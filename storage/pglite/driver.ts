@@ -1,8 +1,8 @@
 import type { PGlite } from "@electric-sql/pglite";
 import { codeOf, MemoryError, messageOf } from "../../core/errors.ts";
-import { Queue } from "../../core/queue.ts";
 import { freeBytes } from "../../platform/disk.ts";
 import type { Connection, Driver } from "../sql.ts";
+import { ConnectionQueue } from "./connection-queue.ts";
 import { runPrepared } from "./prepared.ts";
 
 /** Room for a new log segment and what a commit adds. PostgreSQL cannot survive running out while it writes its log. */
@@ -23,7 +23,7 @@ export type OnBreakdown = (cause: { error: unknown; damaged: boolean }) => void;
 
 /** PGlite has one connection, so statements and transactions take turns. */
 export class PgliteDriver implements Driver {
-  readonly #queue = new Queue();
+  readonly #queue = new ConnectionQueue();
   readonly #path: string;
   readonly #onBreakdown: OnBreakdown;
   #pglite: PGlite;

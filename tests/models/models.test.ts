@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from "bun:test";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { onBehalfOf } from "../../core/turns.ts";
 import { holdGpuTrial, readVerdict } from "../../models/gpu-trial.ts";
 import { openModels } from "../../models/models.ts";
 import { ASSET_FILES } from "../../platform/asset-files.ts";
@@ -53,6 +54,18 @@ describe("the embedder", () => {
       const [alone] = await embedder.embed([texts[at]]);
       expect(cosine(vectors[at], alone)).toBeGreaterThan(0.9995);
     }
+  });
+
+  test("takes turns between users, for queries and for long work", async () => {
+    let done = 0;
+    const backlog = onBehalfOf("busy", () => notes(40).map((text) => embedder.embed([text]).then(() => done++)));
+    await onBehalfOf("calm", () => embedder.embed(["release day"]));
+    expect(done).toBeLessThan(3);
+    await Promise.all(backlog);
+    const long = onBehalfOf("busy", () => embedder.embed(notes(150))).then(() => "busy");
+    const short = onBehalfOf("calm", () => embedder.embed(notes(5), { bulk: true })).then(() => "calm");
+    expect(await Promise.race([long, short])).toBe("calm");
+    await long;
   });
 
   test("refuses what is waiting when it is closed", async () => {
