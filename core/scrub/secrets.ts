@@ -1,6 +1,18 @@
-import { redactPrivateKeys } from "./private-keys.ts";
-import { type Redact, redactKnownFormats } from "./secret-formats.ts";
-import { redactNamedValues } from "./secret-values.ts";
+/**
+ * Takes secrets out of text. Some have a format of their own (`private-keys.ts`, `providers.ts`). Any other value is
+ * judged by three things together: its name (`names.ts`), its place (`places/`) and its shape (`shape.ts`).
+ * So `hunter2` goes from "the password is hunter2", and stays in "ask hunter2 for the password".
+ */
+import { type Finding, MARK } from "./finding.ts";
+import { findInCommands } from "./places/commands.ts";
+import { findLogins } from "./places/logins.ts";
+import { findNamedValues } from "./places/named.ts";
+import { findInTables } from "./places/tables.ts";
+import { findUnnamedValues } from "./places/unnamed.ts";
+import { dropPrivateBlocks } from "./private-blocks.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { findProviderKeys } from "./providers.ts";
+import { replaceSpans } from "./spans.ts";
 
 export interface Scrubbed {
   readonly text: string;
@@ -8,38 +20,35 @@ export interface Scrubbed {
   readonly found: string[];
 }
 
-const MOST_PASSES = 4;
+/** The surest come first, and each sees what those before it left. */
+const FINDERS: readonly ((text: string) => Finding[])[] = [
+  findPrivateKeys,
+  findProviderKeys,
+  (text) => [...findLogins(text), ...findInCommands(text), ...findNamedValues(text), ...findInTables(text)],
+  findUnnamedValues,
+];
+
+const MOST_PASSES = 8;
 
 /**
- * Puts `[redacted KIND]` in the place of each credential, and drops `<private>` blocks.
- * Scrubbing the result again changes nothing. Time is linear in the text's length.
+ * Puts `[redacted KIND]` in the place of each credential, and drops `<private>` blocks. Give it a whole document:
+ * a block, a key or a table spans lines. Scrubbing the result again changes nothing. Time is linear in the length.
  */
 export function scrubSecrets(text: string): Scrubbed {
   const found = new Set<string>();
-  const redact: Redact = (kind) => {
+  const redact = ({ kind }: Finding): string => {
     found.add(kind);
-    return `[redacted ${kind}]`;
+    return `${MARK}${kind}]`;
   };
-  let scrubbed = text;
+  let before = text;
   // Taking one secret out can bring the words around it together into another.
-  for (let pass = 0, before = ""; pass < MOST_PASSES && scrubbed !== before; pass++) {
-    before = scrubbed;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
     const open = dropPrivateBlocks(before);
     if (open !== before) found.add("private");
-    scrubbed = redactNamedValues(redactKnownFormats(redactPrivateKeys(open, redact), redact), redact);
+    const after = FINDERS.reduce((rest, find) => replaceSpans(rest, find(rest), redact), open);
+    if (after === before) return { text: after, found: [...found] };
+    before = after;
   }
-  return { text: scrubbed, found: [...found] };
-}
-
-/** Blocks may nest, and one that is never closed runs to the end. A tag in backticks is only being named. */
-function dropPrivateBlocks(text: string): string {
-  let kept = "";
-  let depth = 0;
-  for (const [at, part] of text.split(/((?<!`)<\/?private>|<\/?private>(?!`))/i).entries()) {
-    const isTag = at % 2 === 1;
-    if (isTag && part[1] !== "/") depth++;
-    else if (isTag && depth > 0) depth--;
-    else if (depth === 0) kept += part;
-  }
-  return kept;
+  // Only text that was built for it uncovers a new secret on every pass. None of it can be trusted.
+  return { text: `${MARK}text]`, found: [...found, "text"] };
 }

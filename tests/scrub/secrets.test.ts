@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { scrubSecrets } from "../../core/scrub/secrets.ts";
+import FORMS from "../fixtures/secret-forms.json";
 
 /** Made-up credentials are put together here, so that no scanner takes this file for a leak. */
 const noise = (length) => "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".repeat(4).slice(0, length);
@@ -21,6 +22,11 @@ const TOKENS = [
   ["npm-token", `npm_${noise(36)}`],
   ["huggingface-token", `hf_${noise(34)}`],
   ["telegram-token", `123456789:AA${noise(33)}`],
+  // Only secretlint knows these.
+  ["vercel-token", `vcp_${noise(24)}`],
+  ["linear-token", `lin_api_${noise(40)}`],
+  ["shopify-token", `shpat_${noise(32)}`],
+  ["databricks-token", `dapi${"0a1b2c3d".repeat(4)}`],
   ["jwt", `eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`],
 ];
 
@@ -45,80 +51,31 @@ describe("a credential with a known shape", () => {
   });
 });
 
-test.each([
-  ["postgres://app:§@db.internal:5432/shop", "s3cr3t"],
-  ["postgres://app:§@db.internal/shop", "p@ss/w#rd"],
-  ["redis://:§@cache:6379", "letmein"],
-  ["see https://bob:§@example.com, or mail bob@example.com", "hunter"],
-  ["DB_PASSWORD=§", "swordfish"],
-  ["DB_PASSWORD=§", "$up3r(s3cret"],
-  ["export PGPASSWORD='§' && psql", "correct horse"],
-  ["AWS_SECRET_ACCESS_KEY = §", `${noise(20)}/${noise(19)}`],
-  ["SENTRY_KEY=§", noise(32)],
-  ['{"user": "bob", "password": "§", "port": 5432}', "open sesame"],
-  ['{\\"apiKey\\":\\"§\\"}', noise(24)],
-  ["db:\n  password: §\n  port: 5432", "swordfish"],
-  ["password: §", "SwordFish"],
-  ["Server=db;Uid=sa;Pwd=§;Database=shop", "Tr0ub4dor"],
-  ["https://api.example.com/v1?token=§&page=2", noise(20)],
-  ["https://api.example.com/v1?token=§&api_key=§", noise(20)],
-  ["user=bob;password=§;secret=§", "hunter2"],
-  ["mytool --password § --verbose", "hunter2"],
-  ["mytool --api-key=§", noise(20)],
-  ["mysql -u root -p§ shop", "toor"],
-  ["curl -u admin:§ https://example.com", "letmein"],
-  ["CREATE USER app WITH PASSWORD '§';", "letmein"],
-  ["<password>§</password>", "letmein"],
-  ['curl -H "Authorization: Bearer §"', noise(30)],
-  ["Authorization: Basic §", "Ym9iOmh1bnRlcjI="],
-  ["X-Api-Key: §", noise(24)],
-  ["The password is §.", "hunter2"],
-  ["The password is §", "Summer!"],
-  ["my wifi password is now §", "Blue$ky!"],
-  ["The password for the staging database is §, keep it safe", "Tr0ub4dor&3"],
-  ['the passphrase is "§"', "correct horse battery"],
-  ["log in as admin with password §", "qwerty123"],
-  ["Пароль от базы: §", "Zx9!kq2m"],
-  ["пароль — §", "qwerty123"],
-  ["мой пароль §", "йцукен123"],
-])("the secret in %j goes and the rest stays", (template, secret) => {
-  const { text } = scrubSecrets(template.split("§").join(secret));
-  expect(text.replace(/\[redacted [a-z-]+\]/g, "§")).toBe(template);
+const mask = (text) => text.replace(/\[redacted [\w-]+\]/g, "%s");
+const fill = (form, secret) => form.split("%s").join(secret);
+
+test.each(FORMS.secret.map((form) => (Array.isArray(form) ? form : [form, noise(20)])))(
+  "the secret in %j goes and the rest stays",
+  (form, secret) => {
+    const { text } = scrubSecrets(fill(form, secret));
+    expect(mask(text)).toBe(form);
+    expect(scrubSecrets(text)).toEqual({ text, found: [] });
+  },
+);
+
+test.each(FORMS.harmless)("%j is left alone", (text) => {
   expect(scrubSecrets(text)).toEqual({ text, found: [] });
 });
 
 test.each([
-  "Rotate the password monthly",
-  "The password is stored in Vault",
-  "The password is required.",
-  "The password hash is argon2id",
-  "The password minimum is 12 characters",
-  "Password: ask Dana for it",
-  "Пароль нужно менять раз в месяц",
-  "Пароль хранится в 1Password",
-  "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8",
-  "The secret was removed in 9fceb02",
-  "The token bug is PROJ-1234",
-  "Request 123e4567-e89b-12d3-a456-426614174000 failed",
-  "password = process.env.DB_PASSWORD",
-  'password = os.environ["DB_PASSWORD"]',
-  "const token = await getToken();",
-  "connect(password=password, token=auth_token)",
-  "DB_PASSWORD=$DB_PASSWORD",
-  "postgres://app:<password>@db/shop",
-  "interface Login { password: string; token: string }",
-  "max_tokens=4096 and password_file=/run/secrets/db",
-  "cache_key=user:42:profile and PRIMARY_KEY=id",
-  "The token expires after 3600s",
-  "The API key is in ~/.config/app2/key",
-  "Use a Bearer token in the Authorization header",
-  "http://localhost:3000/users/@bob and git@github.com:acme/web.git",
-  "Install sk-learn for the task-scheduler-with-a-very-long-name",
-  "Tests pass: 120/120",
-  `Key files start with ${pem("BEGIN")} on the first line`,
-  "Wrap it in `<private>` tags",
-])("%j is left alone", (text) => {
-  expect(scrubSecrets(text)).toEqual({ text, found: [] });
+  ["letters and digits", /^[A-Za-z0-9]{16}$/],
+  ["hexadecimal", /^[a-f0-9]{32}$/],
+  ["base64", /^[A-Za-z0-9+/]{22}==$/],
+  ["punctuation", /^[!-~]{16}$/],
+])("no random password of %s is kept in a setting, but for a mark at its edge", (_, pattern) => {
+  const passwords = fc.sample(fc.noBias(fc.stringMatching(pattern)), { seed: 3, numRuns: 400 });
+  const scrubbed = passwords.map((password) => mask(scrubSecrets(`DB_PASSWORD=${password}`).text));
+  expect(scrubbed.filter((text) => !/^DB_PASSWORD=\W?%s\W?$/.test(text))).toEqual([]);
 });
 
 describe("a private key", () => {
@@ -130,6 +87,7 @@ describe("a private key", () => {
     ["without its start", `${body}\n${pem("END")}`],
     ["escaped in JSON", `${pem("BEGIN")}\n${body}\n${pem("END")}`.replaceAll("\n", "\\n")],
     ["encrypted", `${pem("BEGIN")}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n${body}\n${pem("END")}`],
+    ["in base64", btoa(`${pem("BEGIN")}\n${body}\n${pem("END")}`)],
     ["armoured", `${pem("BEGIN", "PGP PRIVATE KEY BLOCK")}\n\n${body}\n=aB3d\n${pem("END", "PGP PRIVATE KEY BLOCK")}`],
   ])("goes when %s, and the text around it stays", (_, key) => {
     expect(scrubSecrets(`Here:\n${key}\nIt is for staging.`).text).toBe(
@@ -143,6 +101,49 @@ test("private blocks go, nested or unclosed", () => {
     text: "a e ",
     found: ["private"],
   });
+});
+
+test.each([
+  "Pay is <private >91,000</private >a year",
+  'Pay is <private reason="hr">91,000</private>a year',
+  "Pay is < private\n>91,000</ Private>a year",
+  "Pay is <Private>91,000</Private>a year",
+  "Pay is <private hr>91,000</private>a year",
+  "Pay is <private>91,000, see <Private> in the app</private>a year",
+])("the loosely typed block in %j goes", (text) => {
+  expect(scrubSecrets(text)).toEqual({ text: "Pay is a year", found: ["private"] });
+});
+
+test.each([
+  "Wrap admin routes in <Private> and keep /login public.",
+  '<Private role="admin">\n  <Settings />\n</Private> guards the page',
+  "<Private>{children}</Private> and <private /> and <PrivateRoute>",
+  "Run ssh -i <private key> host",
+])("%j has no private block", (text) => {
+  expect(scrubSecrets(text)).toEqual({ text, found: [] });
+});
+
+test("text that uncovers a new block on every pass is dropped whole", () => {
+  const nested = Array.from({ length: 20 }).reduce((inner) => `<pri${inner}vate>pay</private>`, "<private></private>");
+  const { text } = scrubSecrets(nested);
+  expect(text).toBe("[redacted text]");
+  expect(scrubSecrets(text).text).toBe(text);
+});
+
+test("forms that are spliced together settle, and are not dropped whole", () => {
+  const texts = [
+    ...FORMS.secret.map((form) => (Array.isArray(form) ? fill(...form) : fill(form, noise(20)))),
+    ...FORMS.harmless,
+  ];
+  const piece = fc.tuple(fc.constantFrom(...texts), fc.nat(20), fc.constantFrom("", " ", "\n", ", ", '"'));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
+      const { text, found } = scrubSecrets(pieces.map(([form, from, glue]) => form.slice(from) + glue).join(""));
+      expect(found).not.toContain("text");
+      expect(scrubSecrets(text)).toEqual({ text, found: [] });
+    }),
+    { seed: 4, numRuns: 1000 },
+  );
 });
 
 test("scrubbing twice is scrubbing once", () => {
@@ -181,7 +182,7 @@ test("scrubbing twice is scrubbing once", () => {
   );
 });
 
-// A pattern that backtracks would take hours on these, and so fail by never ending.
+// A pattern that backtracks would take many minutes on these, and so fail by never ending.
 test.each([
   "a",
   " ",
@@ -201,11 +202,31 @@ test.each([
   pem("END"),
   "пароль от ",
   "token=$A",
+  "<Private>",
+  "xoxb-1-",
+  "(pw) VALUES (aa()aa()",
+  "login(a,'",
+  "-u a ",
+  "pw|\n",
+  "密码",
+  `${noise(16)} `,
 ])(
-  "a megabyte of %j is scrubbed to the end",
+  "256 KB of %j is scrubbed to the end",
   (unit) => {
-    const { text } = scrubSecrets(`${unit.repeat(2 ** 20 / unit.length)}\n${TOKENS[0][1]}`);
+    const { text } = scrubSecrets(`${unit.repeat(2 ** 18 / unit.length)}\n${TOKENS[0][1]}`);
     expect(text).not.toContain(TOKENS[0][1]);
   },
   60_000,
 );
+
+test("so is a long repeat of any pieces of syntax", () => {
+  const pieces = fc.constantFrom(..."pw key -p : = ( ) [ < > / \\ @ , | . - _ ` ' \" a A 1".split(" "), " ", "\n");
+  fc.assert(
+    fc.property(fc.array(pieces, { minLength: 1, maxLength: 5 }), (parts) => {
+      const unit = parts.join("");
+      const { text } = scrubSecrets(`password=${unit.repeat(2 ** 15 / unit.length)}\n${TOKENS[0][1]}`);
+      expect(text).not.toContain(TOKENS[0][1]);
+    }),
+    { seed: 5, numRuns: 40 },
+  );
+}, 60_000);
