@@ -1,4 +1,5 @@
 import { scrubSecrets } from "../scrub/secrets.ts";
+import { replaceSpans, type Span } from "../scrub/spans.ts";
 
 /** Of a longer message, mostly a pasted log, the start and the end are kept. */
 const MESSAGE_LENGTH = 32_000;
@@ -14,17 +15,44 @@ const UNSPOKEN_TAGS = [
   "(?:local-)?command-[a-z]+",
   "bash-(?:input|stdout|stderr)",
 ].join("|");
-const UNSPOKEN_BLOCK = new RegExp(`(?<!\`)<(${UNSPOKEN_TAGS})>(?:(?!<\\1>).)*?</\\1>`, "gs");
+const UNSPOKEN_TAG = new RegExp(`(?<!\`)<(${UNSPOKEN_TAGS})>|</(${UNSPOKEN_TAGS})>`, "g");
 
 /** Messages that a client writes in the user's name. */
 const SYNTHETIC =
   /^(?:<(?:task-notification|(?:teammate|agent|cross-session)-message|channel)\b|\[Request interrupted)/;
 const BARE_COMMAND = /^\/[\w:-]+$/;
-const COMMAND_PARTS = /^<command-.*?(?<=<command-name>)([^<]*)<\/command-name>.*?<command-args>(.*)<\/command-args>/s;
 
 const SUMMARY_OPENING = /^This session is being continued.*?\nSummary:/s;
 const SUMMARY_CLOSING =
   /\n(?:If you need specific details from before compaction|(?:Please c|C)ontinue the conversation from).*/s;
+
+/** What stands between the first opening tag and the last closing one. A pattern for this takes quadratic time. */
+function contentOf(tag: string, text: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end);
+}
+
+/** A slash command as it was typed, from the tags that a transcript spreads it over. */
+function typedCommand(message: string): string | undefined {
+  if (!message.startsWith("<command-")) return undefined;
+  const name = /<command-name>([^<]*)<\/command-name>/.exec(message)?.[1];
+  const args = contentOf("command-args", message);
+  return name === undefined || args === undefined ? undefined : `${name} ${args}`;
+}
+
+/** A closing tag ends the nearest block of its name. A tag with no partner was typed, and stays. */
+function withoutUnspoken(text: string): string {
+  const opened = new Map<string, number>();
+  const blocks: Span[] = [];
+  for (const { 0: tag, 1: opens, 2: closes, index } of text.matchAll(UNSPOKEN_TAG)) {
+    if (opens) opened.set(opens, index);
+    const start = opened.get(closes);
+    if (start !== undefined) blocks.push({ start, end: index + tag.length });
+    opened.delete(closes);
+  }
+  return replaceSpans(text, blocks, () => "");
+}
 
 function clip(text: string): string {
   if (text.length <= MESSAGE_LENGTH) return text;
@@ -37,14 +65,14 @@ function clip(text: string): string {
  * empty. A hook's copy of a message and the transcript's give the same text, which is how a repeat is known.
  */
 export function spokenText(message: string): string {
-  const typed = COMMAND_PARTS.exec(message)?.slice(1).join(" ") ?? message;
-  const text = typed.replace(UNSPOKEN_BLOCK, "").trim();
+  const typed = typedCommand(message) ?? message;
+  const text = withoutUnspoken(typed).trim();
   return SYNTHETIC.test(text) || BARE_COMMAND.test(text) ? "" : clip(scrubSecrets(text).text.trim());
 }
 
 /** The summary that compaction wrote, without the model's analysis and the client's words around it. */
 export function summaryText(summary: string): string {
-  const tagged = /<summary>(.*)<\/summary>/s.exec(summary)?.[1];
+  const tagged = contentOf("summary", summary);
   const wrapped = SUMMARY_OPENING.test(summary);
   return spokenText(wrapped ? summary.replace(SUMMARY_OPENING, "").replace(SUMMARY_CLOSING, "") : (tagged ?? summary));
 }
