@@ -20,14 +20,15 @@ const SHORTCUTS = [
 
 /** Whether a key is meant for the page, and not for a field, a dialog or the browser. */
 export function isCommand({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
-  const isTaken = target instanceof Element && target.closest("input, textarea, select, dialog") !== null;
+  const isInField = target instanceof Element && target.closest("input, textarea, select") !== null;
+  const isTaken = isInField || document.querySelector("dialog[open]") !== null;
   return !(isTaken || ctrlKey || metaKey || altKey || defaultPrevented);
 }
 
-/** Presses the control that names the key in `aria-keyshortcuts`, unless it is about to be replaced. */
+/** Presses the control that names the key in `aria-keyshortcuts`, unless it is hidden or about to be replaced. */
 export function pressShortcut(event: KeyboardEvent): void {
   if (!isCommand(event) || event.repeat) return;
-  const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(event.key)}"]:not([hidden] *)`);
   if (!control || (control.closest("[aria-busy]") && event.key !== "Escape")) return;
   event.preventDefault();
   if (control instanceof HTMLInputElement) control.select();

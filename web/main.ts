@@ -2,6 +2,7 @@ import type { Viewer } from "../http/dashboard/app.ts";
 import { agentsView } from "./agents/view.ts";
 import { signIn } from "./api.ts";
 import { fill, h } from "./dom.ts";
+import { guardDoubleClicks } from "./double-click.ts";
 import { graphView } from "./graph/view.ts";
 import { pressShortcut } from "./keyboard.ts";
 import { memoriesView } from "./memories/view.ts";
@@ -43,6 +44,7 @@ function start(viewer: Viewer): void {
   fill(document.body, skip, sidebar.element, main, toasts);
   addEventListener("hashchange", () => render(false));
   addEventListener("keydown", pressShortcut);
+  guardDoubleClicks();
   onChange(() => render(true));
   // Agents write while the tab is away. A rule that is being read for approval must not change under the reader.
   document.addEventListener("visibilitychange", () => !document.hidden && shown === memories && render(true));

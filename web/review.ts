@@ -14,6 +14,9 @@ import { toast } from "./parts/toast.ts";
 import { memoryHref, type Route } from "./route.ts";
 import { announceChange, type View } from "./view.ts";
 
+/** A rule that has just appeared, or moved, has not been read where it now stands. */
+const UNREAD_MS = 700;
+
 /** The rules that wait for a person's approval. */
 export function reviewView(viewer: Viewer): View {
   const obstacle = obstacleOf(viewer);
@@ -73,6 +76,13 @@ function card(rule: MemoryView, mayApprove: boolean): HTMLElement {
   ];
   // Focus is kept only within one rule, so that a held key cannot approve the next one unread.
   const within = (name: string): { "data-focus": string } => ({ "data-focus": `${name} ${id}` });
+  const approval = button("Approve", () => approve(rule), {
+    ...within("approve"),
+    icon: "approve",
+    class: "primary",
+    disabled: true,
+  });
+  if (mayApprove) setTimeout(() => approval.removeAttribute("disabled"), UNREAD_MS);
   return h(
     "li",
     {},
@@ -84,12 +94,7 @@ function card(rule: MemoryView, mayApprove: boolean): HTMLElement {
       h("span", { class: "hint" }, h("a", { href: memoryHref(id) }, `#${id}`), ` · ${facts.join(" · ")}`),
       button("Forget", () => forget(id), within("forget")),
       button("Edit", () => editMemory(rule), within("edit")),
-      button("Approve", () => approve(rule), {
-        ...within("approve"),
-        icon: "approve",
-        class: "primary",
-        disabled: !mayApprove,
-      }),
+      approval,
     ),
   );
 }

@@ -17,7 +17,14 @@ import { originOf, type Written } from "./remember.ts";
 /** Changes a memory in place. Its id stays, its old text goes to history, and an approval of that text lapses. */
 export const update = operation({
   action: "update",
-  input: z.object({ id, content, importance: unit.optional(), category: z.enum(CATEGORIES).optional() }),
+  input: z.object({
+    id,
+    content,
+    importance: unit.optional(),
+    category: z.enum(CATEGORIES).optional(),
+    /** The text that the editor saw. The update is refused if the memory no longer has it. */
+    expected_content: z.string().optional(),
+  }),
   async run(context, asked): Promise<Written> {
     const { actor, caller, parts, space, now, timeZone } = context;
     const seen = changeableMemory(actor, await space.read(), asked.id);
@@ -27,6 +34,12 @@ export const update = operation({
     return space.write(async (draft): Promise<Written> => {
       const old = changeableMemory(actor, draft.replica, asked.id);
       refuseLoss(old, text);
+      if (asked.expected_content !== undefined && asked.expected_content !== old.content) {
+        throw new MemoryError(
+          "conflict",
+          `Cannot update memory ${old.id}: its text has changed since you read it. Read it again, and edit that.`,
+        );
+      }
       const history = (await parts.store.history(space.name, [old.id])).get(old.id) ?? [];
       const known = compare(draft.replica, actor, { ...old, content: text, created_at: now }, vectors);
       const conflicts = [...known.outdated, ...known.conflicts].filter((other) => other.id !== old.id);

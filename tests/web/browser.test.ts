@@ -159,6 +159,68 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     expect((await stored("linter")).approved).toBe(true);
   });
 
+  test("a double click approves or forgets one rule, and not the next that takes its place", async () => {
+    await home.import(
+      ["Sign every tag", "Prefer small functions", "Write dates in full"].map((content) => ({ content, kind: "rule" })),
+    );
+    const waiting = async () => (await home.json(["review", "--list"])).total;
+    await goTo("Active");
+    await goTo("Rules to approve");
+    expect(await waiting()).toBe(3);
+    for (const [name, left] of [
+      ["Approve", 2],
+      ["Forget", 1],
+    ]) {
+      await button(name).first().click();
+      await page.waitForFunction((left) => document.querySelectorAll(".cards li").length === left, left);
+      // However slow the second click is, it counts as one of a pair.
+      await page.locator(".cards li button.primary:enabled").first().waitFor();
+      await page.mouse.down({ clickCount: 2 });
+      await page.mouse.up({ clickCount: 2 });
+      await settled();
+      expect(await waiting()).toBe(left);
+    }
+  });
+
+  test("an edit of a text that has changed meanwhile is refused and shows both, until the person chooses", async () => {
+    const { id } = await home.json(["remember", "Backups run at midnight"]);
+    await open("Backups run");
+    await button("Edit").click();
+    const dialog = page.getByRole("dialog");
+    await home.json(["update", String(id), "Backups run at noon", "--importance", "0.9"]);
+    await dialog.getByRole("textbox").fill("Backups run at midnight UTC");
+    await button("Save").click();
+    await dialog.getByText("Backups run at noon").waitFor();
+    await dialog.getByText("was changed while you were editing").waitFor();
+    await button("Save").click();
+    await settled();
+    expect(await dialog.getByRole("textbox").inputValue()).toBe("Backups run at midnight UTC");
+    expect((await stored("Backups")).content).toBe("Backups run at noon");
+
+    await dialog.getByLabel("Replace this with my text").check();
+    await button("Save").click();
+    await dialog.waitFor({ state: "detached" });
+    expect(await stored("Backups")).toMatchObject({ content: "Backups run at midnight UTC", importance: 0.9 });
+  });
+
+  test("Esc asks before it discards an edit, and keys do nothing to a memory that was closed", async () => {
+    await open(ROLLBACK);
+    await page.keyboard.press("e");
+    await page.getByRole("dialog").getByRole("textbox").fill("Half a thought");
+    for (const answer of ["dismiss", "dismiss", "accept"]) {
+      expect(await page.getByRole("dialog").getByRole("textbox").inputValue()).toBe("Half a thought");
+      await Promise.all([page.waitForEvent("dialog").then((asked) => asked[answer]()), page.keyboard.press("Escape")]);
+    }
+    await page.locator("dialog").waitFor({ state: "detached" });
+
+    await page.keyboard.press("Escape");
+    await detail().waitFor({ state: "hidden" });
+    for (const key of "pfe") await page.keyboard.press(key);
+    await settled();
+    expect(await page.locator("dialog").count()).toBe(0);
+    expect(await stored(ROLLBACK)).toMatchObject({ state: "active", pinned: false });
+  });
+
   test("the graph shows a memory's neighbours, and moves to one", async () => {
     await open(DEPLOY);
     await page.getByRole("link", { name: "Graph" }).click();
@@ -209,9 +271,23 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
 
   test("without a terminal it says why approval is off; it fits a dark phone, and tells when it has stopped", async () => {
     const user = home.newUser();
-    await user.json(["remember", "--kind", "rule", `Always fetch ${"x".repeat(300)} first`]);
+    await user.json([
+      "remember",
+      "--kind",
+      "rule",
+      `Always fetch ${"x".repeat(300)} first`,
+      "--at",
+      "2026-05-09T01:30Z",
+    ]);
     await using unattended = await startDashboard(user, { onTerminal: false });
-    const phone = await openPage(unattended.url, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+    const phone = await openPage(unattended.url, {
+      viewport: { width: 360, height: 700 },
+      colorScheme: "dark",
+      timezoneId: "America/Los_Angeles",
+    });
+    await phone.locator(".row").click();
+    await phone.getByText(/May 8, 2026.*18:30/).waitFor();
+    await button("Close", phone).click();
     await phone.getByRole("link", { name: "Rules to approve" }).click();
     await phone.getByText("was not started on a terminal").waitFor();
     expect(await button("Approve", phone).isDisabled()).toBe(true);

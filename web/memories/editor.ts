@@ -1,8 +1,9 @@
+import { codeOf } from "../../core/errors.ts";
 import { CATEGORIES, KINDS } from "../../core/memory.ts";
 import type { Written } from "../../core/operations/remember.ts";
 import type { MemoryView } from "../../core/view.ts";
 import { call } from "../api.ts";
-import { h } from "../dom.ts";
+import { fill, h } from "../dom.ts";
 import { openForm } from "../parts/dialog.ts";
 import { type Choice, checkbox, choicesOf, field, oneOf, select } from "../parts/fields.ts";
 import { warning } from "../parts/notice.ts";
@@ -39,20 +40,53 @@ export async function addMemory(): Promise<void> {
 }
 
 export function editMemory({ id, content, category, importance, approved }: MemoryView): void {
+  let seen = content;
+  const newer = h("div", { class: "newer" });
+  const weight = importanceField(importance);
+  let isReweighed = false;
+  weight.addEventListener("input", () => {
+    isReweighed = true;
+  });
+
+  /** Shows the text that the memory has meanwhile been given. Saving over it then takes a tick. */
+  async function showNewer(): Promise<never> {
+    seen = (await call("show", { id })).content;
+    fill(
+      newer,
+      h("span", { class: "hint" }, "Its text is now:"),
+      h("p", { class: "content", dir: "auto" }, seen),
+      checkbox("Replace this with my text", { required: true }),
+    );
+    announceChange();
+    throw new Error(`Not saved: #${id} was changed while you were editing it.`);
+  }
+
   openForm({
     title: `Edit #${id}`,
     verb: "Save",
     fields: [
       approved && warning("The approval is of this exact text. A changed rule has to be approved again."),
       textField(content),
+      newer,
       h(
         "div",
         { class: "columns" },
         field("Category", select({ name: "category" }, choicesOf(CATEGORIES), category)),
-        importanceField(importance),
+        weight,
       ),
     ],
-    submit: async (data) => report(await call("update", { id, ...wordingOf(data) })),
+    async submit(data): Promise<void> {
+      const typed = wordingOf(data);
+      // What was left alone is not sent, as it may have been changed elsewhere too.
+      const written = await call("update", {
+        id,
+        content: typed.content,
+        expected_content: seen,
+        importance: isReweighed ? typed.importance : undefined,
+        category: typed.category === category ? undefined : typed.category,
+      }).catch((error: unknown) => (codeOf(error) === "conflict" ? showNewer() : Promise.reject(error)));
+      report(written);
+    },
   });
 }
 
