@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Launch } from "./launch.ts";
 import type { Part } from "./part.ts";
-import { readSettingsFile, writeSettingsFile } from "./settings-file.ts";
+import { readSettingsFile, removeSettingsFile, writeSettingsFile } from "./settings-file.ts";
 
 const BOM = "\uFEFF";
 
@@ -57,7 +57,7 @@ export function applyChange(target: Target, launch: Launch): boolean {
   if (before === after) return false;
   const removing = target.wanted.length === 0;
   if (!removing && original !== undefined) writeSettingsFile(backupOf(file), original, file);
-  if (after === undefined) rmSync(file);
+  if (after === undefined) removeSettingsFile(file);
   else writeSettingsFile(file, after);
   if (removing || original === undefined) rmSync(backupOf(file), { force: true });
   return true;

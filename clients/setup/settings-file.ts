@@ -32,6 +32,11 @@ function targetOf(path: string): string {
   return isLink ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
 }
 
+/** Removes a file that setup made. A link to it was there before, so it stays. */
+export function removeSettingsFile(path: string): void {
+  rmSync(targetOf(path));
+}
+
 /** Replaces a file whole or not at all. It gets the permissions of `like`; failing that, it is owner-only. */
 export function writeSettingsFile(path: string, text: string, like = path): void {
   const target = targetOf(path);

@@ -114,6 +114,16 @@ test("a linked settings file stays a link, with its permissions", async () => {
   expect(read(home, "dotfiles/zed.json").context_servers.memory).toBeDefined();
 });
 
+test("a link to a file that did not exist outlasts setup and its removal, and the file does not", async () => {
+  await using home = new Home();
+  const [link, real] = [join(home.folder(".claude"), "CLAUDE.md"), join(home.folder("dotfiles"), "CLAUDE.md")];
+  symlinkSync(real, link);
+  await home.json(["setup", "claude-code", "--yes"]);
+  expect(readFileSync(real, "utf8")).toContain("recall_memory");
+  await home.json(["setup", "claude-code", "--yes", "--remove"]);
+  expect([lstatSync(link).isSymbolicLink(), existsSync(real)]).toEqual([true, false]);
+});
+
 test("doctor names a client whose program has moved, and setup mends the entry without losing its settings", async () => {
   await using home = new Home();
   const stale = { command: "/gone/memory", args: ["mcp"], autoApprove: ["recall_memory"] };
