@@ -57,7 +57,7 @@ async function live(
       await engine.settled();
       const believed = memories.map(({ content }) => claims.get(content)).find((claim) => claim?.fact === truth.fact);
       const outcome = believed === undefined ? "none" : believed.value === truth.value ? "right" : "stale";
-      answers.push({ outcome, tokens: estimateTokens(frameMemories(memories)), isCurrentWork });
+      answers.push({ outcome, tokens: estimateTokens(frameMemories(memories, "UTC")), isCurrentWork });
     }
     for (const [turn, { content, kind }] of said.entries()) {
       await engine.call(

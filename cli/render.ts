@@ -1,4 +1,6 @@
+import { dayOf, zonedTime } from "../core/dates.ts";
 import type { MemoryView } from "../core/view.ts";
+import { localTimeZone } from "../platform/process.ts";
 import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
 
 /** How many lines of a memory a terminal listing shows. */
@@ -6,6 +8,18 @@ const PREVIEW_LINES = 4;
 const LEAST_INDENT = 7;
 
 type Listed = MemoryView & { via_graph?: boolean };
+
+const timeZone = localTimeZone();
+
+/** The day of a time from a result, in the person's zone. */
+export function localDay(time: string): string {
+  return dayOf(time, timeZone);
+}
+
+/** A time from a result, on the person's clock. */
+export function localTime(time: string): string {
+  return zonedTime(time, timeZone);
+}
 
 /** On a terminal, a preview over a line of facts. Elsewhere one whole record a line: id, text and facts, between tabs. */
 export function renderMemories<T extends Listed>(
@@ -35,7 +49,7 @@ function factsOf(memory: Listed, more: readonly string[]): string[] {
     memory.speaker && `said by ${memory.speaker}`,
     memory.space.startsWith("team:") && `by ${memory.user_id} in ${memory.space}`,
     memory.project ?? "global",
-    memory.created_at.slice(0, 10),
+    localDay(memory.created_at),
     memory.pinned && "pinned",
     memory.visibility === "private" && "private",
     memory.via_graph && "via graph",

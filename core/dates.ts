@@ -21,8 +21,16 @@ export function zoneOffset(time: number, timeZone: string): number {
 }
 
 /** The calendar day (YYYY-MM-DD) of an instant in a zone. */
-export function dayOf(time: number, timeZone: string): string {
-  return new Date(time + zoneOffset(time, timeZone)).toISOString().slice(0, 10);
+export function dayOf(time: number | string, timeZone: string): string {
+  return zonedTime(time, timeZone).slice(0, 10);
+}
+
+/** An instant, given in milliseconds or in ISO 8601, as a zone's clocks show it: 2026-05-08T18:30:00-07:00. */
+export function zonedTime(time: number | string, timeZone: string): string {
+  const instant = typeof time === "string" ? Date.parse(time) : time;
+  const offset = zoneOffset(instant, timeZone);
+  const zone = offset === 0 ? "Z" : `${offset < 0 ? "-" : "+"}${isoTime(Math.abs(offset)).slice(11, 16)}`;
+  return isoTime(instant + offset).replace(/\.\d+Z$/, zone);
 }
 
 /** Reads a date that a person gave, in their zone unless it names one. `bare` is the end of a whole day to take. */

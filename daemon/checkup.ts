@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { requireKeeper } from "../core/access.ts";
+import { zonedTime } from "../core/dates.ts";
 import { messageOf } from "../core/errors.ts";
 import { freeBytes, isOnNetwork } from "../platform/disk.ts";
 import { formatOf } from "../storage/migrate.ts";
@@ -18,7 +19,7 @@ export interface Finding {
 }
 
 /** Each check describes what it found, or throws what is wrong. */
-const CHECKS: { check: string; fix: string; run(service: Service): Promise<string> }[] = [
+const CHECKS: { check: string; fix: string; run(service: Service, timeZone: string): Promise<string> }[] = [
   {
     check: "store",
     fix: "Check the server, if there is one. Otherwise run `memory stop` and move the db folder out of the home, and it is restored from the snapshots.",
@@ -73,12 +74,12 @@ const CHECKS: { check: string; fix: string; run(service: Service): Promise<strin
   {
     check: "snapshots",
     fix: "Free some disk space, and check that the home's snapshots folder is writable.",
-    async run({ snapshots }) {
+    async run({ snapshots }, timeZone) {
       if (!snapshots) return "left to the database server's own backups";
       await snapshots.update();
       return snapshots.completeUntil === null
         ? "nothing to save yet"
-        : `complete; last written ${snapshots.completeUntil}`;
+        : `complete; last written ${zonedTime(snapshots.completeUntil, timeZone)}`;
     },
   },
   {
@@ -96,12 +97,12 @@ const CHECKS: { check: string; fix: string; run(service: Service): Promise<strin
 export const checkup = ownerOperation({
   action: "check the store",
   input: z.object({}),
-  async run({ actor, service }): Promise<Finding[]> {
+  async run({ actor, service, timeZone }): Promise<Finding[]> {
     requireKeeper(actor, "check the store");
     const findings: Finding[] = [];
     for (const { check, fix, run } of CHECKS) {
       try {
-        findings.push({ check, ok: true, detail: await run(service) });
+        findings.push({ check, ok: true, detail: await run(service, timeZone) });
       } catch (error) {
         findings.push({ check, ok: false, detail: messageOf(error), fix });
       }

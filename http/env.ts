@@ -12,6 +12,8 @@ export interface Env {
     user: string;
     /** Tells the key from the same user's others. */
     keyHash: string;
+    /** The one that the request names, else the server's. */
+    timeZone: string;
   };
 }
 

@@ -6,6 +6,7 @@ import { describeError, MemoryError } from "../core/errors.ts";
 import { label } from "../core/fields.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
+import { localTimeZone } from "../platform/process.ts";
 import type { Env, RequestContext } from "./env.ts";
 import type { RateLimiter } from "./rate-limiter.ts";
 import { refuse } from "./refusal.ts";
@@ -16,13 +17,14 @@ export const circumstances = z.object({
   project: label.optional().describe("The current project. Without one, writes are global and reads span all."),
   alias: label.optional().describe("What identifies the project whatever its name, such as remote:host/owner/name."),
   agent: label.optional().describe("With a person's key: act for this agent, with no more than an agent's rights."),
-  time_zone: label.optional().describe("An IANA name, for reading dates. The default is the server's."),
+  time_zone: label.optional().describe("An IANA name, for reading and showing dates. The default is the server's."),
 });
 
 /** Lets in only a key that works, within its rate, and gives the routes a `call` that acts as its holder. */
 export function requireKey(call: Call, limiter: RateLimiter, log: (line: string) => void): MiddlewareHandler<Env> {
   // Requests that come together share one check, since it is made before anybody is known to take turns.
   const checks = new Map<string, Promise<{ user_id: string }>>();
+  const serverZone = localTimeZone();
   return async (context, next) => {
     const api_key = /^Bearer +(\S+)$/i.exec(context.req.header("Authorization") ?? "")?.[1];
     if (api_key === undefined) {
@@ -42,6 +44,7 @@ export function requireKey(call: Call, limiter: RateLimiter, log: (line: string)
     });
     context.set("user", user_id);
     context.set("keyHash", keyHash);
+    context.set("timeZone", context.req.query("time_zone") ?? serverZone);
     context.set("call", callAs(call, context, api_key));
     return next();
   };

@@ -5,8 +5,10 @@ import { createMcpServer, REMOTE_TOOLS } from "../mcp/server.ts";
 import type { RequestContext } from "./env.ts";
 
 /** MCP over Streamable HTTP, with no sessions, so any replica can serve any request. */
-export function serveMcp({ req, var: { call } }: RequestContext): Promise<Response> {
+export function serveMcp({ req, var: { call, timeZone } }: RequestContext): Promise<Response> {
   // A model is at the other end, even when the key is a person's.
   const asAgent: Call = (name, input, caller) => call(name, input, { ...caller, agent: KEYLESS_AGENT });
-  return createMcpHandler(() => createMcpServer(async () => asAgent, REMOTE_TOOLS)).fetch(req.raw);
+  return createMcpHandler(() => createMcpServer(async () => ({ call: asAgent, timeZone }), REMOTE_TOOLS)).fetch(
+    req.raw,
+  );
 }

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import type { OperationName } from "../daemon/client.ts";
-import { bodyOf } from "./body.ts";
+import { ownerOperations } from "../daemon/operations.ts";
+import { bodyOf, replyWith } from "./body.ts";
 import type { Env } from "./env.ts";
 
 /** All that a server offers. What names a local file or needs the keeper is not here, and so cannot be reached. */
@@ -30,7 +31,11 @@ export const SERVED_NAMES = Object.keys(SERVED) as ServedName[];
 export function operationRoutes(names: readonly OperationName[]): Hono<Env> {
   const routes = new Hono<Env>();
   for (const name of names) {
-    routes.post(`/${name}`, async (context) => Response.json(await context.var.call(name, await bodyOf(context))));
+    routes.post(`/${name}`, async (context) => {
+      const body = await bodyOf(context);
+      const result = await context.var.call(name, body);
+      return replyWith(context, result, body, ownerOperations[name].input.safeParse(body).data);
+    });
   }
   return routes;
 }

@@ -7,7 +7,7 @@ import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
 import { category, importance, replyOf } from "../mcp/memory-tools.ts";
 import { recollectionOf } from "../mcp/recall-tool.ts";
-import { bodyOf } from "./body.ts";
+import { bodyOf, replyWith } from "./body.ts";
 import type { Env, RequestContext } from "./env.ts";
 
 export interface Route<Shape extends z.ZodRawShape = z.ZodRawShape> {
@@ -16,7 +16,7 @@ export interface Route<Shape extends z.ZodRawShape = z.ZodRawShape> {
   summary: string;
   /** The fields of the path, and of the body or, where there is none, the query string. */
   input: z.ZodObject<Shape>;
-  run(call: Call, input: z.output<z.ZodObject<Shape>>): Promise<object>;
+  run(call: Call, input: z.output<z.ZodObject<Shape>>, timeZone: string): Promise<object>;
 }
 
 function route<Shape extends z.ZodRawShape>(declared: Route<Shape>): Route<Shape> {
@@ -42,8 +42,8 @@ export const YOURMEMORY_ROUTES: Route[] = [
       visibility: z.enum(VISIBILITIES).optional(),
       contextPaths: z.array(z.string()).optional(),
     }),
-    async run(call, { userId: _, contextPaths, ...asked }) {
-      return { stored: 1, ...replyOf(await call("remember", { ...asked, context_paths: contextPaths })) };
+    async run(call, { userId: _, contextPaths, ...asked }, timeZone) {
+      return { stored: 1, ...replyOf(await call("remember", { ...asked, context_paths: contextPaths }), timeZone) };
     },
   }),
   route({
@@ -71,7 +71,7 @@ export const YOURMEMORY_ROUTES: Route[] = [
     path: "/memories/:id",
     summary: "Change a memory's text",
     input: z.object({ id, content: z.string(), importance }),
-    run: async (call, asked) => ({ updated: 1, ...replyOf(await call("update", asked)) }),
+    run: async (call, asked, timeZone) => ({ updated: 1, ...replyOf(await call("update", asked), timeZone) }),
   }),
   route({
     method: "delete",
@@ -90,8 +90,8 @@ export const YOURMEMORY_ROUTES: Route[] = [
       topK: z.number().optional(),
       currentPath: z.string().optional(),
     }),
-    async run(call, { query, topK, currentPath }) {
-      return recollectionOf(await call("recall", { query, k: topK, current_path: currentPath }));
+    async run(call, { query, topK, currentPath }, timeZone) {
+      return recollectionOf(await call("recall", { query, k: topK, current_path: currentPath }), timeZone);
     },
   }),
   route({
@@ -133,7 +133,8 @@ export function yourMemoryRoutes(): Hono<Env> {
     routes.on(declared.method, declared.path, async (context) => {
       const given = { ...(hasBody(declared) ? await bodyOf(context) : context.req.query()), ...context.req.param() };
       refuseOtherUser(context, given);
-      return Response.json(await declared.run(context.var.call, validate(declared.input, given)));
+      const checked = validate(declared.input, given);
+      return replyWith(context, await declared.run(context.var.call, checked, context.var.timeZone), given, checked);
     });
   }
   return routes;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { dayOf } from "../core/dates.ts";
 import { MemoryError } from "../core/errors.ts";
 import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
 import type { Written } from "../core/operations/remember.ts";
@@ -49,12 +50,12 @@ export const storeMemory = tool({
     ...identity,
   }),
   async run(
-    { call },
+    { call, timeZone },
     { content, importance, category, kind, scope, supersedes, context_paths, visibility, created_at },
   ) {
     const asked = { content, importance, category, kind, supersedes, context_paths, visibility };
     const place = { global: scope === "global", team: scope === "team" };
-    return { stored: 1, ...replyOf(await call("remember", { ...asked, ...place, at: created_at })) };
+    return { stored: 1, ...replyOf(await call("remember", { ...asked, ...place, at: created_at }), timeZone) };
   },
 });
 
@@ -74,10 +75,10 @@ export const updateMemory = tool({
     importance,
     ...identity,
   }),
-  async run({ call }, { memory_id, id = memory_id, new_content, importance }) {
+  async run({ call, timeZone }, { memory_id, id = memory_id, new_content, importance }) {
     if (id === undefined)
       throw new MemoryError("invalid", "memory_id is missing. Give the id that recall_memory returned.");
-    return { updated: 1, ...replyOf(await call("update", { id, content: new_content, importance })) };
+    return { updated: 1, ...replyOf(await call("update", { id, content: new_content, importance }), timeZone) };
   },
 });
 
@@ -85,9 +86,15 @@ export const getMemory = tool({
   description: "Get one memory's full text, history and neighbours.",
   annotations: { title: "Get a memory", readOnlyHint: true, openWorldHint: false },
   input: z.object({ id: z.number(), ...identity }),
-  async run({ call }, { id }) {
-    const { links, ...memory } = await call("show", { id, links: 5 });
-    return { notice: DATA_NOTICE, ...memory, neighbors: links.map(previewOf) };
+  async run({ call, timeZone }, { id }) {
+    const { links, history, ...memory } = await call("show", { id, links: 5 });
+    return {
+      notice: DATA_NOTICE,
+      ...memory,
+      date: dayOf(memory.created_at, timeZone),
+      history: history.map((text) => ({ ...text, date: dayOf(text.written_at, timeZone) })),
+      neighbors: previewsOf(links, timeZone),
+    };
   },
 });
 
@@ -107,7 +114,7 @@ export const forgetMemory = tool({
   },
 });
 
-export function replyOf(written: Written): object {
+export function replyOf(written: Written, timeZone: string): object {
   const { id, category, importance, agent_id, visibility, action, kind, project, conflicts, replaced, scrubbed } =
     written;
   return {
@@ -123,24 +130,20 @@ export function replyOf(written: Written): object {
       project,
     },
     ...authorshipOf(written),
-    conflicts: conflicts.map(previewOf),
-    ...(replaced.length > 0 && { replaced: replaced.map(previewOf) }),
+    conflicts: previewsOf(conflicts, timeZone),
+    ...(replaced.length > 0 && { replaced: previewsOf(replaced, timeZone) }),
     ...(conflicts.length + replaced.length > 0 && { notice: DATA_NOTICE }),
     ...(scrubbed.length > 0 && { scrubbed }),
   };
 }
 
-function previewOf(memory: MemoryView): object {
-  const { id, kind, origin, approved, created_at } = memory;
-  return {
-    id,
-    content: clipped(memory, PREVIEW_CHARACTERS),
-    kind,
-    origin,
-    approved,
-    created_at,
-    ...authorshipOf(memory),
-  };
+function previewsOf(memories: readonly MemoryView[], timeZone: string): object[] {
+  return memories.map((memory) => {
+    const { id, kind, origin, approved, created_at } = memory;
+    const content = clipped(memory, PREVIEW_CHARACTERS);
+    const date = dayOf(created_at, timeZone);
+    return { id, content, kind, origin, approved, created_at, date, ...authorshipOf(memory) };
+  });
 }
 
 function clipped({ id, content }: MemoryView, length: number): string {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { dayOf } from "../core/dates.ts";
 import type { Category } from "../core/memory.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import type { MemoryView } from "../core/view.ts";
@@ -29,18 +30,18 @@ export const recallMemory = tool({
     current_path: z.string().optional().describe("The file being worked on."),
     ...identity,
   }),
-  async run({ call }, { query, top_k, budget = DEFAULT_BUDGET, current_path }) {
-    return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }));
+  async run({ call, timeZone }, { query, top_k, budget = DEFAULT_BUDGET, current_path }) {
+    return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }), timeZone);
   },
 });
 
 /** A recall's result as YourMemory gives it. */
-export function recollectionOf({ memories, omitted, partial }: Recollection): object {
+export function recollectionOf({ memories, omitted, partial }: Recollection, timeZone: string): object {
   return {
     memoriesFound: memories.length,
     ...(memories.some((memory) => !memory.approved) && { notice: DATA_NOTICE }),
     context: contextOf(memories),
-    memories: memories.map(itemOf),
+    memories: memories.map((memory) => itemOf(memory, timeZone)),
     ...(omitted > 0 && { omitted }),
     partial,
   };
@@ -66,7 +67,7 @@ function lineOf(memory: Recalled): string {
 }
 
 /** YourMemory's fields, in which the paths are a JSON string, and then ours where they say something. */
-function itemOf(memory: Recalled): object {
+function itemOf(memory: Recalled, timeZone: string): object {
   const { id, content, category, agent_id, visibility, importance, strength, similarity, bm25, score, context_paths } =
     memory;
   return {
@@ -76,6 +77,7 @@ function itemOf(memory: Recalled): object {
     origin: memory.origin,
     approved: memory.approved,
     created_at: memory.created_at,
+    date: dayOf(memory.created_at, timeZone),
     speaker: memory.speaker ?? undefined,
     state: memory.state === "active" ? undefined : memory.state,
     via_graph: memory.via_graph || undefined,

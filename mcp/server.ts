@@ -1,13 +1,14 @@
 import { type CallToolResult, type Tool as ListedTool, Server } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { MemoryError, messageOf } from "../core/errors.ts";
+import { ignoredFields } from "../core/unknown-fields.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
 import { VERSION } from "../daemon/version.ts";
 import { approveMemory } from "./approve-tool.ts";
 import { forgetMemory, getMemory, storeMemory, updateMemory } from "./memory-tools.ts";
 import { recallMemory } from "./recall-tool.ts";
-import { identity, type Tool } from "./tool.ts";
+import { type Connection, identity, type Tool } from "./tool.ts";
 
 const INSTRUCTIONS =
   "Long-term memory, shared by all of the user's sessions. At the start of a task, call recall_memory. " +
@@ -27,7 +28,7 @@ export const REMOTE_TOOLS: Tools = {
 const LOCAL_TOOLS: Tools = { ...REMOTE_TOOLS, approve_memory: approveMemory };
 
 /** An MCP server over any transport. `connect` is first asked for at a tool call, so the handshake needs no store. */
-export function createMcpServer(connect: (server: Server) => Promise<Call>, tools = LOCAL_TOOLS): Server {
+export function createMcpServer(connect: (server: Server) => Promise<Connection>, tools = LOCAL_TOOLS): Server {
   const server = new Server(
     { name: "memory", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -51,7 +52,7 @@ function toolNamed(tools: Tools, name: string): Tool {
 
 async function runTool(
   server: Server,
-  connect: (server: Server) => Promise<Call>,
+  connect: (server: Server) => Promise<Connection>,
   tool: Tool,
   given: object,
 ): Promise<object> {
@@ -60,9 +61,9 @@ async function runTool(
   const checked = validate(tool.input, args);
   const { user_id, api_key } = validate(z.object(identity), args);
   const who = { ...(user_id?.trim() && { user: user_id }), ...(api_key && { api_key }) };
-  const base = await connect(server);
+  const { call: base, timeZone } = await connect(server);
   const call: Call = (operation, input, caller) => base(operation, input, { ...who, ...caller });
-  return tool.run({ call, server }, checked);
+  return { ...(await tool.run({ call, timeZone, server }, checked)), ...ignoredFields([args, checked]) };
 }
 
 function listed([name, { description, input, annotations, meta }]: [string, Tool]): ListedTool {

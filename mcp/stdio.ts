@@ -4,10 +4,12 @@ import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { resolveProject } from "../clients/project.ts";
 import type { ProjectRef } from "../core/caller.ts";
-import { type Call, OwnerClient } from "../daemon/client.ts";
+import { OwnerClient } from "../daemon/client.ts";
 import { callerOf } from "../daemon/local-caller.ts";
 import type { Settings } from "../daemon/settings.ts";
+import { localTimeZone } from "../platform/process.ts";
 import { createMcpServer } from "./server.ts";
+import type { Connection } from "./tool.ts";
 
 const ROOTS_TIMEOUT_MS = 2000;
 /** Claude Desktop starts its servers in a folder that means nothing. */
@@ -21,7 +23,7 @@ export function serveOnStdio(readSettings: () => Promise<Settings>): void {
   let owner: OwnerClient | undefined;
   let project: Promise<ProjectRef | undefined> | undefined;
 
-  async function connect(server: Server): Promise<Call> {
+  async function connect(server: Server): Promise<Connection> {
     if (!owner) {
       const settings = await readSettings();
       owner ??= new OwnerClient(settings, callerOf(settings, "mcp"));
@@ -29,7 +31,10 @@ export function serveOnStdio(readSettings: () => Promise<Settings>): void {
     const { call } = owner;
     project ??= projectOf(server);
     const here = await project;
-    return (name, input, caller) => call(name, input, { project: here, ...caller });
+    return {
+      call: (name, input, caller) => call(name, input, { project: here, ...caller }),
+      timeZone: localTimeZone(),
+    };
   }
 
   function create(): Server {

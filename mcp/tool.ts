@@ -2,9 +2,15 @@ import type { Server, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Call } from "../daemon/client.ts";
 
-export interface ToolContext {
-  /** Already carries the project, and the user or key that the arguments name. */
+/** How a transport reaches the store. */
+export interface Connection {
   call: Call;
+  /** The person's. */
+  timeZone: string;
+}
+
+/** Its `call` already carries the project, and the user or key that the arguments name. */
+export interface ToolContext extends Connection {
   server: Server;
 }
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { IssuedKey, KeyView } from "../../core/accounts/keys.ts";
 import { VISIBILITIES, type Visibility } from "../../core/memory.ts";
 import { examples } from "../options.ts";
+import { localDay } from "../render.ts";
 import { act, type Shell } from "../shell.ts";
 import { printable, table } from "../terminal.ts";
 
@@ -69,7 +70,7 @@ function visibilities(text: string, before: Visibility[] = []): Visibility[] {
 function rowOf({ agent_id, can_read, can_write, description, created_at, revoked_at }: KeyView): string[] {
   return [
     agent_id ?? "",
-    revoked_at === null ? `issued ${created_at.slice(0, 10)}` : `revoked ${revoked_at.slice(0, 10)}`,
+    revoked_at === null ? `issued ${localDay(created_at)}` : `revoked ${localDay(revoked_at)}`,
     `reads ${can_read.join(", ") || "shared, private"}`,
     `writes ${can_write.join(", ") || "nothing"}`,
     description,

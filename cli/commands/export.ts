@@ -74,7 +74,8 @@ function linesOf(shell: Shell, format: Format, options: Options, progress?: Prog
   async function* memories(): AsyncGenerator<MemoryRecord> {
     for await (const record of records()) if (isMemory(record)) yield record;
   }
-  if (format !== "snapshot") return (format === "csv" ? writeCsv : writeMarkdown)(memories());
+  if (format === "csv") return writeCsv(memories());
+  if (format !== "snapshot") return writeMarkdown(memories(), shell.caller.time_zone);
   const { user, now = Date.now() } = shell.caller;
   const whose = options.allUsers ? { all_users: true } : { user: userName(user) };
   return writeSnapshot(records(), { ...whose, exported_at: isoTime(now) });

@@ -3,7 +3,7 @@ import { MemoryError } from "../../core/errors.ts";
 import { revealed } from "../../core/sessions/revealed.ts";
 import type { MemoryView } from "../../core/view.ts";
 import { each, examples, memoryId } from "../options.ts";
-import { renderMemories } from "../render.ts";
+import { localDay, renderMemories } from "../render.ts";
 import { act, type Shell } from "../shell.ts";
 import { bold, dim, plural, printable, write } from "../terminal.ts";
 
@@ -46,7 +46,7 @@ function requirePerson({ interactive }: Shell): void {
 
 /** Never clipped, and with nothing hidden: this is the text that the approval binds to. */
 function inFull({ id, content, origin, project, created_at }: MemoryView): string {
-  const facts = [`origin: ${origin}`, printable(project ?? "all projects"), created_at.slice(0, 10)];
+  const facts = [`origin: ${origin}`, printable(project ?? "all projects"), localDay(created_at)];
   return `${bold(`#${id}`)} ${dim(facts.join(" · "))}\n    ${revealed(content, "    ")}\n`;
 }
 

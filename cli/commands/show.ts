@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Shown } from "../../core/operations/show.ts";
 import { examples, memoryId } from "../options.ts";
-import { renderMemories } from "../render.ts";
+import { localDay, localTime, renderMemories } from "../render.ts";
 import { act } from "../shell.ts";
 import { bold, printable, table } from "../terminal.ts";
 
@@ -16,7 +16,7 @@ export function defineShow(command: Command): void {
 function describe(memory: Shown): string {
   const { history, links } = memory;
   const earlier = history.map(({ id, content, replaced_at }) => [
-    `until ${replaced_at.slice(0, 10)}`,
+    `until ${localDay(replaced_at)}`,
     printable(id === undefined ? content : `${content} (#${id})`),
   ]);
   const sections = [
@@ -40,9 +40,9 @@ function fieldsOf(memory: Shown): string[][] {
     origin: `${memory.origin}; user ${memory.user_id}, agent ${memory.agent_id}, ${memory.visibility}`,
     speaker: memory.speaker,
     thread: memory.thread,
-    said: memory.created_at,
-    "true until": memory.valid_to,
-    "last used": memory.last_accessed_at,
+    said: localTime(memory.created_at),
+    "true until": memory.valid_to && localTime(memory.valid_to),
+    "last used": localTime(memory.last_accessed_at),
   };
   return Object.entries(fields).flatMap(([name, value]) => (value ? [[name, printable(value)]] : []));
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Status } from "../../daemon/status.ts";
 import { examples } from "../options.ts";
+import { localTime } from "../render.ts";
 import { act } from "../shell.ts";
 import { plural, printable, table } from "../terminal.ts";
 
@@ -21,7 +22,7 @@ export function defineStop(command: Command): void {
 }
 
 function lastTime(last: Status["last_capture"]): string {
-  return last ? `${last.at}, ${plural(last.memories, "memory", "memories")}` : "never";
+  return last ? `${localTime(last.at)}, ${plural(last.memories, "memory", "memories")}` : "never";
 }
 
 function describe(status: Status): string {
@@ -42,8 +43,8 @@ function describe(status: Status): string {
     database: status.database,
     graph: status.graph,
     model: `${status.model}, on the ${status.backend} back end`,
-    "last snapshot": status.last_snapshot ?? "never",
-    "last sweep": status.last_sweep ?? "never",
+    "last snapshot": status.last_snapshot ? localTime(status.last_snapshot) : "never",
+    "last sweep": status.last_sweep ? localTime(status.last_sweep) : "never",
     "last capture": `${lastTime(status.last_capture)}${status.capturing ? "; more is being read" : ""}`,
     "last injection": lastTime(status.last_injection),
   };

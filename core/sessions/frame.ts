@@ -1,3 +1,4 @@
+import { dayOf } from "../dates.ts";
 import type { Kind, Origin, State } from "../memory.ts";
 
 /** What the frame shows of a memory. */
@@ -51,12 +52,12 @@ function inert(text: string): string {
   return lines.join("\n  ").replace(RESERVED_TAG, "&lt;");
 }
 
-function labelOf({ id, kind, origin, speaker, created_at, state }: Framed): string {
+function labelOf({ id, kind, origin, speaker, created_at, state }: Framed, timeZone: string): string {
   const name = speaker?.replace(/[^\p{L}\p{M}\p{N}._'@-]+/gu, " ").trim();
   const parts = [
     `#${id} ${kind}`,
     name && `said by ${name.slice(0, SPEAKER_LENGTH)}`,
-    created_at.slice(0, 10),
+    dayOf(created_at, timeZone),
     ORIGIN_WORDS[origin],
     state !== "active" && state,
   ];
@@ -72,9 +73,11 @@ function isTrusted({ approved, state }: Framed): boolean {
  * Memories as text for a model: what a person approved, then all the rest inside a frame that marks it as data.
  * No stored text can close the frame or pass for an entry, so clip texts before framing, not after. Empty for none.
  */
-export function frameMemories(memories: readonly Framed[]): string {
+export function frameMemories(memories: readonly Framed[], timeZone: string): string {
   const approved = memories.filter(isTrusted).map(({ id, kind, content }) => `[#${id} ${kind}] ${inert(content)}`);
-  const data = memories.filter((each) => !isTrusted(each)).map((each) => `${labelOf(each)} ${inert(each.content)}`);
+  const data = memories
+    .filter((each) => !isTrusted(each))
+    .map((each) => `${labelOf(each, timeZone)} ${inert(each.content)}`);
   return [
     ...(approved.length > 0 ? [APPROVED_HEADING, ...approved] : []),
     ...(data.length > 0 ? [FRAME_OPEN, DATA_NOTICE, ...data, FRAME_CLOSE] : []),

@@ -61,7 +61,7 @@ function inject(
   context.engine.afterReply("record an injection", written);
   const leftOut =
     rulesLeftOut > 0 ? `\n${rulesLeftOut} more approved rules did not fit here; recall_memory finds them.` : "";
-  return { context: framePieces(pieces) + leftOut };
+  return { context: framePieces(pieces, context.timeZone) + leftOut };
 }
 
 function only(pieces: Piece[]): Opening {

@@ -11,7 +11,7 @@ export interface Piece {
   readonly isPreview?: boolean;
 }
 
-export function framePieces(pieces: readonly Piece[]): string {
+export function framePieces(pieces: readonly Piece[], timeZone: string): string {
   return frameMemories(
     pieces.map(({ memory, excerpt }) => ({
       ...memory,
@@ -19,6 +19,7 @@ export function framePieces(pieces: readonly Piece[]): string {
       // A person approved the whole text. A part of it may say something else.
       ...(excerpt !== undefined && { content: `${excerpt} [clipped]`, approved: false }),
     })),
+    timeZone,
   );
 }
 
@@ -26,7 +27,8 @@ export function framePieces(pieces: readonly Piece[]): string {
 export function fitting(pieces: readonly Piece[], tokens: number, taken: readonly Piece[] = []): Piece[] {
   const kept = [...taken];
   for (const piece of pieces) {
-    if (estimateTokens(framePieces([...kept, piece])) <= tokens) kept.push(piece);
+    // A date is equally long in every zone.
+    if (estimateTokens(framePieces([...kept, piece], "UTC")) <= tokens) kept.push(piece);
   }
   return kept;
 }

@@ -1,4 +1,4 @@
-import { isoTime } from "../dates.ts";
+import { dayOf } from "../dates.ts";
 import { LIMITS } from "../limits.ts";
 import type { Memory } from "../memory.ts";
 import type { RecallInput, Search } from "../operations/recall.ts";
@@ -34,7 +34,7 @@ export function edited({ id }: Memory): Break {
 }
 
 /** Why a recall did not look at a memory at all. */
-export function notSearched(memory: Memory, { kind }: RecallInput, { scope, asOf }: Search): Break {
+export function notSearched(memory: Memory, { kind }: RecallInput, { scope, asOf }: Search, timeZone: string): Break {
   const { id, state, project, superseded_by } = memory;
   if (state === "forgotten") {
     return {
@@ -61,10 +61,10 @@ export function notSearched(memory: Memory, { kind }: RecallInput, { scope, asOf
   if (kind !== undefined && memory.kind !== kind) {
     return { cause: "kind", detail: `#${id} is of the kind ${memory.kind}, not ${kind}.`, remedy: "Leave out --kind." };
   }
-  const until = memory.valid_to === null ? "" : ` until ${isoTime(memory.valid_to).slice(0, 10)}`;
+  const until = memory.valid_to === null ? "" : ` until ${dayOf(memory.valid_to, timeZone)}`;
   return {
     cause: "date",
-    detail: `#${id} did not hold on that date, but from ${isoTime(memory.created_at).slice(0, 10)}${until}.`,
+    detail: `#${id} did not hold on that date, but from ${dayOf(memory.created_at, timeZone)}${until}.`,
     remedy: "Give another date to --as-of.",
   };
 }

@@ -33,7 +33,7 @@ export async function trace(context: Context, asked: RecallInput, expected: read
   let walk: Walk;
   if (stored.length === 0) walk = { passed: [], broken: notStored(expected) };
   else if (holders.holding.length === 0) walk = { memory: stored[0], passed: [], broken: edited(stored[0]) };
-  else if (searched.length === 0) walk = nearestMiss(holders.holding, asked, found);
+  else if (searched.length === 0) walk = nearestMiss(context, holders.holding, asked, found);
   else walk = returned(searched, asked, found, holds) ?? (await notReturned(context, searched, asked, found));
 
   const { memory, passed, broken, rank = null, ahead = [] } = walk;
@@ -63,9 +63,9 @@ function relevant({ memory }: Hit): string {
 }
 
 /** Of memories that were not searched, the one most likely meant: from this project, else one that still holds. */
-function nearestMiss(holding: Memory[], asked: RecallInput, found: Search): Walk {
+function nearestMiss({ timeZone }: Context, holding: Memory[], asked: RecallInput, found: Search): Walk {
   const memory = holding.find((each) => inScope(found.scope, each)) ?? holding.find(isCurrent) ?? holding[0];
-  return { memory, passed: [], broken: notSearched(memory, asked, found) };
+  return { memory, passed: [], broken: notSearched(memory, asked, found, timeZone) };
 }
 
 /** The walk of the holder that gets furthest, if any is among the top results. */

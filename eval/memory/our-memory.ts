@@ -12,7 +12,7 @@ import { type Call, OwnerClient } from "../../daemon/client.ts";
 import { callerOf } from "../../daemon/local-caller.ts";
 import { asEnvironment, readSettings, type Settings } from "../../daemon/settings.ts";
 import { VERSION } from "../../daemon/version.ts";
-import { selfCommand } from "../../platform/process.ts";
+import { localTimeZone, selfCommand } from "../../platform/process.ts";
 import { type Plan, recallOf } from "../plan.ts";
 import type { Contents, Question } from "../suite.ts";
 import { withUnimported } from "../unimported.ts";
@@ -75,7 +75,7 @@ class OurStore implements TestStore {
 
   async recall({ text, asOf }: Question): Promise<string> {
     const { memories } = await this.#call("recall", { query: text, as_of: asOf, ...recallOf(this.#plan), peek: true });
-    return frameMemories(memories);
+    return frameMemories(memories, localTimeZone());
   }
 
   evidence({ evidence, expected: { texts = [], patterns = [], reference } }: Question): string[] {

@@ -104,6 +104,35 @@ describe("REST", () => {
     expect((await server.send("GET /memories", { key: agent })).status).toBe(401);
   });
 
+  test("fields that mean nothing here are named in the reply, and the rest of the request is served", async () => {
+    const { key } = await newPerson(home);
+    const ignored = async (route, body?) => {
+      const reply = await server.send(route, { key, body });
+      expect([route, reply.status]).toEqual([route, 200]);
+      return reply.body.ignored_fields;
+    };
+    const content = "We ship on Fridays";
+    expect(await ignored("/v1/remember?projcet=shop", { content, tags: ["a"], team: false })).toEqual([
+      "tags",
+      "projcet",
+    ]);
+    expect(await ignored("/v1/forget", { filter: { kind: "note", tag: "a" }, dry_run: true })).toEqual(["filter.tag"]);
+    expect(await ignored("/v1/approve", { rules: [{ id: 1, content, why: "x" }] })).toEqual(["rules.why"]);
+    expect(await ignored("/retrieve?query=x", { query: "release", top_k: 3 })).toEqual(["top_k", "query"]);
+    expect(await ignored("GET /memories?limit=1&project=shop&sort=new")).toEqual(["sort"]);
+    expect(await ignored("PUT /memories/1?project=shop", { content, importance: "0.5", x: null })).toBeUndefined();
+    expect(await ignored("/v1/recall?time_zone=UTC", { query: "release", k: 1 })).toBeUndefined();
+  });
+
+  test("an update is refused when the text is not the one that its sender expects", async () => {
+    const { key } = await newPerson(home);
+    await server.send("/v1/remember", { key, body: { content: "We ship on Fridays" } });
+    const update = (expected_content) =>
+      server.send("/v1/update", { key, body: { id: 1, content: "We ship on Mondays", expected_content } });
+    expect(await update("We ship on Sundays")).toMatchObject({ status: 409, body: { error: { code: "conflict" } } });
+    expect((await update("We ship on Fridays")).body.content).toBe("We ship on Mondays");
+  });
+
   test("bad and oversized bodies are refused by name", async () => {
     const { key } = await newPerson(home);
     const failureOf = async (route, body?) => {
@@ -172,6 +201,7 @@ describe.each([
     expect(await call("store_memory", { content, kind: "rule" })).toMatchObject({ id: 2, project: "shop" });
     const { memories } = await call("recall_memory", { query: "salary review" });
     expect(memories).toMatchObject([{ content, origin: "agent", approved: false }]);
+    expect((await call("recall_memory", { query: "salary", limit: 1 })).ignored_fields).toEqual(["limit"]);
     expect((await call("store_memory", { content, scope: "team" })).error).toContain("?team=NAME");
     expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("approve_memory");
     expect((await call("approve_memory", { id: 2, content })).error).toContain("There is no tool");

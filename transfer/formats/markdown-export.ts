@@ -1,3 +1,4 @@
+import { dayOf } from "../../core/dates.ts";
 import type { MemoryRecord } from "../../core/records.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { fieldsOf } from "../input/json-items.ts";
@@ -16,11 +17,12 @@ function unescaped(text: string): string {
 }
 
 /** Memories for reading. Each text is quoted, so none can pass for a heading, and its fields are in a comment. */
-export async function* writeMarkdown(memories: AsyncIterable<MemoryRecord>): AsyncGenerator<string> {
+export async function* writeMarkdown(memories: AsyncIterable<MemoryRecord>, timeZone = "UTC"): AsyncGenerator<string> {
   yield `${MARK}\n\n# Memories\n`;
   for await (const { content, vectors: _vectors, history: _history, linked: _linked, ...fields } of memories) {
     const state = fields.state === "active" ? undefined : fields.state;
-    const facts = [fields.id, fields.owner, fields.kind, fields.project, fields.created_at?.slice(0, 10), state];
+    const day = fields.created_at && dayOf(fields.created_at, timeZone);
+    const facts = [fields.id, fields.owner, fields.kind, fields.project, day, state];
     const title = escaped(facts.filter((fact) => fact ?? false).join(" · ")).replace(/\s+/g, " ");
     const comment = JSON.stringify({ ...fields, user_id: undefined }, (_, value) => value ?? undefined);
     const quote = escaped(content).replace(/^|(?<=\n|\r(?!\n))/g, "> ");
