@@ -5,6 +5,7 @@ import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
 
 /** How many lines of a memory a terminal listing shows. */
 const PREVIEW_LINES = 4;
+const SHOWN_PATHS = 3;
 const LEAST_INDENT = 7;
 
 type Listed = MemoryView & { via_graph?: boolean };
@@ -49,6 +50,7 @@ function factsOf(memory: Listed, more: readonly string[]): string[] {
     memory.speaker && `said by ${memory.speaker}`,
     memory.space.startsWith("team:") && `by ${memory.user_id} in ${memory.space}`,
     memory.project ?? "global",
+    memory.context_paths.length > 0 && `for ${pathsOf(memory)}`,
     localDay(memory.created_at),
     memory.pinned && "pinned",
     memory.visibility === "private" && "private",
@@ -56,6 +58,10 @@ function factsOf(memory: Listed, more: readonly string[]): string[] {
     ...more,
   ];
   return facts.filter((fact) => typeof fact === "string").map(printable);
+}
+
+function pathsOf({ context_paths: paths }: MemoryView): string {
+  return paths.slice(0, SHOWN_PATHS).join(" ") + (paths.length > SHOWN_PATHS ? ` +${paths.length - SHOWN_PATHS}` : "");
 }
 
 function preview({ id, content }: MemoryView, width: number): string[] {

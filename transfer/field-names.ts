@@ -1,5 +1,5 @@
 import { paragraphs, textOf } from "./format.ts";
-import type { Fields } from "./input/json-items.ts";
+import type { Fields } from "./input/fields.ts";
 
 /** What people call each field besides its own name, the likelier first. */
 const OTHER_NAMES: Record<string, string> = {

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
+import type { ProjectRef } from "../core/caller.ts";
 import type { MemoryRecord, TransferRecord } from "../core/records.ts";
 import type { Line } from "../platform/lines.ts";
-import { type Fields, fieldsOf, type JsonEvent, type JsonItem, type JsonWrapper } from "./input/json-items.ts";
+import { type Fields, fieldsOf, holdsSomething } from "./input/fields.ts";
+import type { JsonEvent, JsonItem, JsonWrapper } from "./input/json-items.ts";
 
 /** One file to import. Each method reads it afresh. */
 export interface Input {
@@ -11,7 +13,15 @@ export interface Input {
   readonly alone: boolean;
   /** Where it lives, for as long as it is not moved. A pipe has no such place. */
   readonly place?: string;
+  /** Its full path as the person reached it, with `/` and without `.gz`. Unlike `place`, links are not resolved. */
+  readonly address: string;
+  /** The address of the folder or archive that it was found in. */
+  readonly root?: string;
   readonly modified?: number;
+  /** Whether the person chose a project for the memories that name none. */
+  readonly hasProject: boolean;
+  /** The project that a folder on this machine belongs to. */
+  readonly resolveProject?: (folder: string) => ProjectRef | undefined;
   lines(): AsyncIterable<Line>;
   json(): AsyncIterable<JsonEvent>;
   /** Its first bytes. */
@@ -27,6 +37,7 @@ export interface Input {
 /** What a format is recognised from. */
 export interface Sample {
   readonly name: string;
+  readonly address: string;
   readonly bytes: Buffer;
   /** The beginning of its text; empty for a binary file. */
   readonly start: string;
@@ -81,9 +92,7 @@ export function leftOut(sort: string, about: string): Entry {
 
 /** Names those of a record's fields that hold something, as left out. */
 export function fieldsLeftOut(record: Fields, names: readonly string[]): Entry[] {
-  const holds = (value: unknown): boolean =>
-    typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== undefined && value !== "";
-  return names.filter((name) => holds(record[name])).map((name) => leftOut("these fields", name));
+  return names.filter((name) => holdsSomething(record[name])).map((name) => leftOut("these fields", name));
 }
 
 /** How a notice names a line. */

@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { MemoryError, messageOf } from "../core/errors.ts";
+import { isAgentPath } from "./agent-files.ts";
 import { causeOf } from "./cause.ts";
 import type { Scratch } from "./input/scratch.ts";
 import { fileSource, headOf, type Source } from "./input/source.ts";
@@ -9,7 +10,10 @@ import { zipMembers } from "./input/zip.ts";
 
 export interface Located {
   readonly source: Source;
+  /** These three are as in `Input`. */
   readonly place?: string;
+  readonly address: string;
+  readonly root?: string;
 }
 
 export interface LocateOptions {
@@ -19,13 +23,22 @@ export interface LocateOptions {
 }
 
 /** Settings, version control and installed packages, which a vault or repository holds besides its notes. */
-const PASSED_OVER = /^(?:\.(?!cursorrules$)|node_modules$|__MACOSX$)/;
+const PASSED_OVER = /^(?:\.|node_modules$|__MACOSX$)/;
 
 function isPassedOver(name: string): boolean {
-  return name.split("/").some((part) => part !== "." && PASSED_OVER.test(part));
+  const parts = name.split("/");
+  return parts.some((part, at) => part !== "." && PASSED_OVER.test(part) && !isAgentPath(parts.slice(at).join("/")));
 }
 
-async function* walk(root: string, folder: string, options: LocateOptions): AsyncGenerator<Located> {
+function addressOf(path: string): string {
+  return resolve(path).replaceAll(sep, "/");
+}
+
+async function* walk(
+  root: string,
+  folder: string,
+  options: LocateOptions,
+): AsyncGenerator<Pick<Located, "source" | "place">> {
   const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error) => {
     const { code, message } = causeOf(error);
     throw new MemoryError(code, folder ? `${folder}: ${message}` : message, { cause: error });
@@ -50,15 +63,18 @@ async function* download(url: string): AsyncGenerator<Uint8Array> {
 }
 
 async function locateOne(location: string, scratch: Scratch): Promise<Located> {
-  if (location === "-") return { source: await scratch.keep("stdin", process.stdin) };
-  if (/^https?:\/\//i.test(location)) return { source: await scratch.keep("download", download(location)) };
-  if (!(await stat(location)).isFile()) return { source: await scratch.keep(location, createReadStream(location)) };
-  return { source: await fileSource(location), place: await realpath(location) };
+  if (location === "-") return { source: await scratch.keep("stdin", process.stdin), address: "stdin" };
+  if (/^https?:\/\//i.test(location))
+    return { source: await scratch.keep("download", download(location)), address: "download" };
+  const address = addressOf(location);
+  if (!(await stat(location)).isFile())
+    return { source: await scratch.keep(location, createReadStream(location)), address };
+  return { source: await fileSource(location), place: await realpath(location), address };
 }
 
 /** The files of a zip archive. Their names begin with `prefix`. */
 export async function filesOfZip(
-  { source, place }: Located,
+  { source, place, address }: Located,
   scratch: Scratch,
   prefix: string = "",
 ): Promise<Located[]> {
@@ -67,18 +83,24 @@ export async function filesOfZip(
   if (members.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) {
     throw new MemoryError("refused", "it is a spreadsheet or an office document. Save it as CSV or text first.");
   }
-  return members
-    .filter(({ name }) => !isPassedOver(name))
-    .map((member) => ({
-      source: { ...member, name: prefix + member.name },
-      place: place && `${place}/${member.name}`,
-    }));
+  const files = members.filter(({ name }) => !isPassedOver(name));
+  // An archive of a folder usually holds that folder, with all else inside it.
+  const top = /^[^/]*\//.exec(files[0]?.name ?? "")?.[0] ?? "";
+  const root = `${address}/${files.every(({ name }) => name.startsWith(top)) ? top : ""}`;
+  return files.map((file) => ({
+    source: { ...file, name: prefix + file.name },
+    place: place && `${place}/${file.name}`,
+    address: `${address}/${file.name}`,
+    root,
+  }));
 }
 
 /** The file, pipe or address that a person named, or else the files of their folder or zip archive. */
 export async function locate(location: string, options: LocateOptions): Promise<Located | Located[]> {
   if (location !== "-" && (await stat(location).catch(() => undefined))?.isDirectory()) {
-    return Array.fromAsync(walk(await realpath(location), "", options));
+    const root = addressOf(location);
+    const files = await Array.fromAsync(walk(await realpath(location), "", options));
+    return files.map((file) => ({ ...file, address: `${root}/${file.source.name}`, root }));
   }
   const located = await locateOne(location, options.scratch);
   const mark = (await headOf(located.source, 4)).toString("latin1");

@@ -1,3 +1,4 @@
+import type { ProjectChoice } from "../core/projects.ts";
 import { readLines } from "../platform/lines.ts";
 import type { Input, Sample } from "./format.ts";
 import { decodeText, wrongEncoding } from "./input/decode.ts";
@@ -11,7 +12,9 @@ const START_LENGTH = 65_536;
 const SAMPLE_RECORDS = 20;
 const JSON_NAME = /\.(?:json|jsonl|ndjson)$/i;
 
-export interface InputOptions {
+export interface InputOptions extends Pick<Input, "resolveProject"> {
+  /** For the memories that name none. */
+  readonly project?: ProjectChoice;
   readonly encoding?: string;
   readonly scratch: Scratch;
 }
@@ -27,9 +30,9 @@ async function gather(chunks: AsyncIterable<string>, length: number): Promise<st
 }
 
 export async function openInput(
-  { source: packed, place }: Located,
+  { source: packed, place, address, root }: Located,
   alone: boolean,
-  { scratch, encoding }: InputOptions,
+  { scratch, encoding, project, resolveProject }: InputOptions,
 ): Promise<Input> {
   const source = await gunzipped(packed);
   const start = async (): Promise<string> =>
@@ -44,6 +47,10 @@ export async function openInput(
     name: source.name.replace(/\.gz$/i, ""),
     alone,
     place,
+    address: address.replace(/\.gz$/i, ""),
+    root,
+    hasProject: project !== undefined,
+    resolveProject,
     modified: source.modified,
     start,
     head: () => headOf(source, 64),
@@ -74,9 +81,9 @@ async function firstRecords(input: Input): Promise<JsonEvent[]> {
 }
 
 export async function sampleOf(input: Input): Promise<Sample> {
-  const { name } = input;
+  const { name, address } = input;
   const [bytes, start] = await Promise.all([input.head(), input.start()]);
-  if (isBinary(start)) return { name, bytes, start: "" };
+  if (isBinary(start)) return { name, address, bytes, start: "" };
   const isJson = looksLikeJson(start) || (JSON_NAME.test(name) && start !== "");
-  return { name, bytes, start, json: isJson ? await firstRecords(input) : undefined };
+  return { name, address, bytes, start, json: isJson ? await firstRecords(input) : undefined };
 }

@@ -1,18 +1,14 @@
-import type { ProjectChoice } from "../core/projects.ts";
 import { FORMATS } from "./catalog.ts";
 import { type DateOrder, DateReader } from "./dates.ts";
 import type { Entry, Format, Input } from "./format.ts";
 import type { LocateOptions } from "./locate.ts";
-import { sampleOf } from "./open-input.ts";
+import { type InputOptions, sampleOf } from "./open-input.ts";
 
-export interface ReadOptions extends LocateOptions {
+export interface ReadOptions extends LocateOptions, InputOptions {
   readonly format?: string;
-  readonly encoding?: string;
   readonly dateOrder?: DateOrder;
   /** The person's, as an IANA name. The default is UTC. */
   readonly timeZone?: string;
-  /** For the memories that name none. */
-  readonly project?: ProjectChoice;
 }
 
 /** One file of an import, and how it will be read. */

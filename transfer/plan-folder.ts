@@ -1,5 +1,6 @@
 /** Chooses what to read of a folder or zip archive, and says what it leaves out. */
 import { MemoryError } from "../core/errors.ts";
+import { agentFileAt } from "./agent-files.ts";
 import { DateReader } from "./dates.ts";
 import type { Format, Input } from "./format.ts";
 import { instructions } from "./formats/instructions.ts";
@@ -10,7 +11,7 @@ import { someOf } from "./notices.ts";
 import { isBinary, openInput } from "./open-input.ts";
 import { type Part, partOf, type ReadOptions, recognise } from "./part.ts";
 
-const TEXT = /\.(?:md|markdown|mdx|mdc|json|jsonl|ndjson|[ct]sv|txt|cursorrules)(?:\.gz)?$/i;
+const TEXT = /\.(?:md|markdown|mdx|mdc|json|jsonl|ndjson|[ct]sv|txt)(?:\.gz)?$/i;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)(?:\.gz)?$/i;
 const ZIP = /\.zip$/i;
 
@@ -39,16 +40,17 @@ function failedPart(file: string, error: unknown): Part {
 /** Adds a file to the findings. An archive is opened, but none within that one, as archives can nest without end. */
 async function examine(located: Located, found: Findings, options: ReadOptions, archive?: string): Promise<void> {
   const { name } = located.source;
+  const isText = TEXT.test(name) || agentFileAt(located.address)?.holds === "rules";
   try {
     if (ZIP.test(name) && archive === undefined) {
       for (const file of await filesOfZip(located, options.scratch, `${name}/`))
         await examine(file, found, options, name);
-    } else if (TEXT.test(name) || DATABASE.test(name)) {
+    } else if (isText || DATABASE.test(name)) {
       const input = await openInput(located, false, options);
       const format = await recognise(input);
       if (format) return void found.candidates.push({ input, format, archive });
       const start = await input.start();
-      if (TEXT.test(name) && isBinary(start)) throw wrongEncoding(options.encoding);
+      if (isText && isBinary(start)) throw wrongEncoding(options.encoding);
       if (start !== "") found.unknown.push(name);
     } else found.unknown.push(name);
   } catch (error) {

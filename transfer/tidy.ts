@@ -1,7 +1,7 @@
 import type { TransferRecord } from "../core/records.ts";
 import type { DateReader } from "./dates.ts";
 import { listOf } from "./format.ts";
-import { type Fields, fieldsOf } from "./input/json-items.ts";
+import { type Fields, fieldsOf } from "./input/fields.ts";
 
 /** Why a value cannot be read; it completes "line 12 has importance "high", which …". */
 class Unreadable {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { resolveProject } from "../../clients/project.ts";
 import { userName } from "../../core/access.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
 import type { Imported } from "../../core/operations/import.ts";
@@ -55,6 +56,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     ...options,
     timeZone: shell.caller.time_zone,
     scratch,
+    resolveProject,
     onNotice: notices.add,
   };
   const inventory = await look(location, reading).catch((error) => {

@@ -1,8 +1,6 @@
+import { SETUP_END as END, SETUP_START as START } from "../../transfer/setup-block.ts";
 import { appendParagraph, cutParagraph, lineEndOf, splice } from "./formats/format.ts";
 import type { Part } from "./part.ts";
-
-const START = "<!-- memory:start -->";
-const END = "<!-- memory:end -->";
 
 const BLOCK = `${START}
 ## Long-term memory

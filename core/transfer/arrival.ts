@@ -66,6 +66,8 @@ export function repeatOf({ lookup }: Replica, actor: Actor, { record, fields }: 
       memory.project === fields.project &&
       memory.visibility === fields.visibility &&
       memory.thread === fields.thread &&
-      memory.speaker === fields.speaker,
+      memory.speaker === fields.speaker &&
+      // The same rule for another folder is another rule.
+      (fields.kind !== "rule" || String(memory.context_paths) === String(fields.context_paths)),
   );
 }

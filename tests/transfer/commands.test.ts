@@ -184,6 +184,17 @@ describe("import", () => {
     expect((await listed(home)).map(({ project }) => project).sort()).toEqual(["garden", "other"]);
   });
 
+  test("one rule for two folders is two rules, and list, recall and show name each one's folder", async () => {
+    const home = laptop.newUser();
+    for (const folder of ["web", "api"]) home.write(`mono/${folder}/CLAUDE.md`, "- Use pnpm here, not npm");
+    const args = ["import", home.folder("mono")];
+    expect(await home.json(args)).toMatchObject({ imported: 2 });
+    expect(await home.json(args)).toMatchObject({ imported: 0, skipped: 2 });
+    for (const command of [["list"], ["recall", "pnpm"], ["show", "1"]]) {
+      expect((await home.run(command)).stdout).toMatch(/api\/|web\//);
+    }
+  });
+
   test("a terminal shows a bar while a long import runs", async () => {
     const home = laptop.newUser();
     const file = home.write(

@@ -12,7 +12,8 @@ import { writeMarkdown } from "../../transfer/formats/markdown-export.ts";
 import { readRows } from "../../transfer/input/csv-rows.ts";
 import { splitFrontMatter } from "../../transfer/input/front-matter.ts";
 import { readJson } from "../../transfer/input/json-items.ts";
-import { blocksOf } from "../../transfer/input/markdown-blocks.ts";
+import { outlineOf } from "../../transfer/input/markdown-blocks.ts";
+import { scrubLines } from "../../transfer/scrub-lines.ts";
 import { fixture, read, workFolder } from "./reading.ts";
 
 const work = workFolder();
@@ -112,24 +113,61 @@ test("no exported cell is a formula, and no exported text is HTML or an image", 
 
 test("Markdown blocks and front matter lose no word", () =>
   holds(
-    fc.property(pieces("word", "\n", "\n\n", "- ", "  ", "```", "---\n", ":", "1. ", "[", "*"), (text) => {
-      const words = (text) => text.match(/word/g)?.length ?? 0;
-      expect(
-        words(
-          blocksOf(text, 1)
-            .map((block) => block.text)
-            .join(" "),
-        ),
-      ).toBe(words(text));
-      const { body, bodyLine } = splitFrontMatter(text);
-      expect(
-        text
-          .split("\n")
-          .slice(bodyLine - 1)
-          .join("\n"),
-      ).toBe(body);
-    }),
+    fc.asyncProperty(
+      pieces("word", "\n", "\n\n", "- ", "  ", "```", "---\n", ":", "1. ", "[", "*", "# ", "> "),
+      async (shape) => {
+        let count = 0;
+        const text = shape.replaceAll("word", () => `w${count++}w`);
+        const { blocks, bareHeadings } = await outlineOf(text, 0);
+        const wordsIn = (texts) => texts.join(" ").match(/w\d+w/g) ?? [];
+        const inBlocks = wordsIn(blocks.map((block) => block.text));
+        const inHeadings = wordsIn([
+          ...blocks.flatMap(({ headings }) => headings),
+          ...bareHeadings.map((at) => text.split("\n")[at]),
+        ]);
+        expect([...inBlocks, ...new Set(inHeadings)].sort()).toEqual(wordsIn([text]).sort());
+        const { body, bodyLine } = splitFrontMatter(text);
+        expect(
+          text
+            .split("\n")
+            .slice(bodyLine - 1)
+            .join("\n"),
+        ).toBe(body);
+      },
+    ),
   ));
+
+test("a long Markdown text has the blocks of its parts, wherever the parser's windows end", () => {
+  const parts = ["# H\n\n- a\n  - b\n- c", "# H\nRun:\n```\n- x\n\n# y\n```", `# H\n${"A long line\n".repeat(500)}`];
+  const textsOf = async (text) => (await outlineOf(text, 1)).blocks.map(({ text }) => text);
+  return holds(
+    fc.asyncProperty(fc.array(fc.constantFrom(...parts), { maxLength: 40, size: "max" }), async (chosen) => {
+      expect(await textsOf(chosen.join("\n\n"))).toEqual((await Promise.all(chosen.map(textsOf))).flat());
+    }),
+    10,
+  );
+});
+
+test("scrubbed lines keep their numbers and no private text", () => {
+  const part = fc.constantFrom(
+    "plain",
+    "",
+    "<private>\nhidden\n\nhidden\n</private>",
+    "kept <private>hidden</private> too",
+  );
+  return holds(
+    fc.property(fc.array(part), (parts) => {
+      const lines = parts
+        .join("\n")
+        .split("\n")
+        .map((text, line) => ({ line, text }));
+      const numbersOf = (some) => some.filter(({ text }) => /^(?:plain|kept)/.test(text)).map(({ line }) => line);
+      const scrubbed = scrubLines(lines);
+      expect(JSON.stringify(scrubbed)).not.toContain("hidden");
+      expect(numbersOf(scrubbed)).toEqual(numbersOf(lines));
+    }),
+  );
+});
 
 test("any spelling of a date is read as that date", () =>
   holds(

@@ -1,6 +1,7 @@
 import { episodesOf, type Message } from "../conversation.ts";
 import { type Entry, type Format, fromJson, hasJson, listOf, paragraphs, textOf } from "../format.ts";
-import { type Fields, fieldsOf, isFields, type JsonItem } from "../input/json-items.ts";
+import { type Fields, fieldsOf, isFields } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 /** Private-use characters set off what ChatGPT draws itself: U+E200, a type, U+E202 before each argument, U+E201. */
 const WIDGET = /\uE200([^\uE200\uE201]*)\uE201|[\uE203\uE204]/g;

@@ -10,7 +10,8 @@ import {
   stableUid,
   textOf,
 } from "../format.ts";
-import { type Fields, fieldsOf, type JsonItem } from "../input/json-items.ts";
+import { type Fields, fieldsOf } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 const SUMMARY_PARTS = {
   request: "Request",

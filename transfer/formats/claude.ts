@@ -10,8 +10,9 @@ import {
   stableUid,
   textOf,
 } from "../format.ts";
+import { type Fields, fieldsOf } from "../input/fields.ts";
 import { splitFrontMatter } from "../input/front-matter.ts";
-import { type Fields, fieldsOf, type JsonItem } from "../input/json-items.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 function messageOf(value: unknown): Message {
   const { uuid, sender, text, content, created_at, attachments, files } = fieldsOf(value);

@@ -3,7 +3,8 @@ import type { MemoryRecord } from "../../core/records.ts";
 import type { Line } from "../../platform/lines.ts";
 import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import type { Entry, Format, Input } from "../format.ts";
-import { readRows, splitCells } from "../input/csv-rows.ts";
+import { type Row, readRows, splitCells } from "../input/csv-rows.ts";
+import { entriesOfLines } from "../scrub-lines.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** No line holds it, so a row is one cell. */
@@ -60,6 +61,39 @@ async function* after(lines: AsyncIterable<Line>, last: number): AsyncGenerator<
   for await (const line of lines) if (line.line > last) yield line;
 }
 
+/** The rows that hold something, without repeats of the header. */
+async function* rowsUnder(header: Header, input: Input): AsyncGenerator<Row> {
+  const { delimiter, names } = header;
+  for await (const row of readRows(after(input.lines(), header.line), delimiter)) {
+    if ("error" in row) {
+      yield row;
+      continue;
+    }
+    const { line, cells } = row;
+    const width = cells.findLastIndex((cell) => cell.trim()) + 1;
+    if (width === 0 || (header.line > 0 && names.every((name, index) => name === cells[index]?.trim()))) continue;
+    if (width > names.length) {
+      const way = `put quotes around a cell that holds ${JSON.stringify(delimiter)}`;
+      yield { line, error: `has ${width} cells under a header of ${names.length}; ${way}` };
+    } else
+      yield { line, cells: cells.map((cell) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell)) };
+  }
+}
+
+/** A table of one column may be a document that was pasted into a spreadsheet, so it is scrubbed as one. */
+async function* columnEntries(input: Input, rows: AsyncIterable<Row>): AsyncGenerator<Entry> {
+  const errors: Entry[] = [];
+  async function* cells(): AsyncGenerator<Line> {
+    for await (const row of rows) {
+      if ("error" in row) errors.push(row);
+      // Decoded text has no CR, so one can stand for a line end within a cell.
+      else yield { line: row.line, text: row.cells[0].replaceAll("\n", "\r") };
+    }
+  }
+  yield* entriesOfLines(input, cells(), (text) => text.replaceAll("\r", "\n").trim());
+  yield* errors;
+}
+
 export const csv: Format = {
   name: "csv",
   generic: true,
@@ -72,29 +106,17 @@ export const csv: Format = {
   },
   async *read(input: Input): AsyncGenerator<Entry> {
     const start = await input.start();
-    const { line: headerLine, delimiter, names, fields } = findHeader(start) ?? bareColumn(start);
+    const header = findHeader(start) ?? bareColumn(start);
+    const { line: headerLine, names, fields } = header;
     const above = start.split("\n", Math.max(0, headerLine - 1));
     if (above.some((text) => /\p{L}/u.test(text)))
       yield { notice: `What is above the header on line ${headerLine} was left out.` };
     const unused = names.filter((name, index) => name && !fields[index]);
     if (unused.length > 0) yield { notice: `These columns were left out: ${unused.join(", ")}.` };
 
-    for await (const row of readRows(after(input.lines(), headerLine), delimiter)) {
-      if ("error" in row) {
-        yield row;
-        continue;
-      }
-      const { line, cells } = row;
-      const width = cells.findLastIndex((cell) => cell.trim()) + 1;
-      if (width === 0 || (headerLine > 0 && names.every((name, index) => name === cells[index]?.trim()))) continue;
-      if (width > names.length) {
-        const way = `put quotes around a cell that holds ${JSON.stringify(delimiter)}`;
-        yield { line, error: `has ${width} cells under a header of ${names.length}; ${way}` };
-      } else {
-        const values = cells.map((cell) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell));
-        yield { line, raw: rawRecordOf(fields, values) };
-      }
-    }
+    const rows = rowsUnder(header, input);
+    if (names.length === 1) return yield* columnEntries(input, rows);
+    for await (const row of rows) yield "error" in row ? row : { line: row.line, raw: rawRecordOf(fields, row.cells) };
   },
 };
 

@@ -11,7 +11,8 @@ import {
   stableUid,
   textOf,
 } from "../format.ts";
-import { type Fields, fieldsOf, type JsonItem } from "../input/json-items.ts";
+import { type Fields, fieldsOf } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 /** The verdicts that say that two observations belong together. */
 const RELATED = new Set<unknown>(["related", "compatible", "scoped", "conflicts_with"]);

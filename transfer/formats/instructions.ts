@@ -1,39 +1,81 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { resolveProject } from "../../clients/project.ts";
-import type { ProjectRef } from "../../core/caller.ts";
-import type { Entry, Format, Input } from "../format.ts";
-import { splitFrontMatter } from "../input/front-matter.ts";
-import { blocksOf, headed } from "../input/markdown-blocks.ts";
-import { TOO_LONG } from "../limits.ts";
+import { agentFileAt } from "../agent-files.ts";
+import { type Entry, type Format, type Input, leftOut, textOf } from "../format.ts";
+import type { Fields } from "../input/fields.ts";
+import { headed, INCLUDES, outlineOf } from "../input/markdown-blocks.ts";
+import { bareHeadingNotices, fromMarkdown, type MarkdownDocument } from "../markdown-document.ts";
+import { scopeOf } from "../scope.ts";
 
-const NAME = /(?:^|[\\/])(?:(?:CLAUDE|AGENTS?|GEMINI)(?:\.\w+)?\.md|copilot-instructions\.md|\.cursorrules)$/i;
-/** `@docs/setup.md` brings in another file and says nothing itself. */
-const INCLUDES = /^(?:@\S+\s*){1,50}$/;
+/** The front matter that names a rule's files: in Cursor and Windsurf, Claude Code and Cline, Copilot, and Kiro. */
+const GLOB_FIELDS = ["globs", "paths", "applyTo", "fileMatchPattern"];
+/** One glob of a list with commas. The comma in `*.{ts,tsx}` separates none. */
+const GLOB = /(?:\{[^{}]*\}|[^,\n])+/g;
+const EVERYTHING = /^\*\*(?:\/\*)?$/;
+const CURSOR_FRONT_MATTER = /^\s*---\n(?:.*\n){0,20}?(?:globs|alwaysApply):/;
 
-/** Instructions in a repository are about it. Anywhere else, such as in a client's own folder, they are global. */
-function projectOf({ place }: Input): ProjectRef | undefined {
-  const project = place && existsSync(place) ? resolveProject(dirname(place)) : undefined;
-  return project?.root && existsSync(join(project.root, ".git")) ? project : undefined;
+function appliesAlways({ alwaysApply, trigger, inclusion }: Fields): boolean {
+  return alwaysApply === true || trigger === "always_on" || inclusion === "always";
 }
 
-/** CLAUDE.md, AGENTS.md and the like: each item or paragraph is a rule, which binds once a person has approved it. */
+/** The globs that limit a file's rules. A client passes over them where the rules always apply. */
+function globsOf(fields: Fields): string[] {
+  if (appliesAlways(fields)) return [];
+  const globs = GLOB_FIELDS.flatMap((name) => fields[name])
+    // Brackets and quotes are still there when a list was not valid YAML.
+    .flatMap(
+      (list) =>
+        textOf(list)
+          ?.replace(/^\[([^[\]]*)\]$/, "$1")
+          .match(GLOB) ?? [],
+    )
+    .map((glob) =>
+      glob
+        .trim()
+        .replace(/^["']|["']$/g, "")
+        .replace(/^\.?\//, ""),
+    )
+    .filter(Boolean);
+  return globs.some((glob) => EVERYTHING.test(glob)) && !globs.some(isNegated) ? [] : globs;
+}
+
+function isNegated(glob: string): boolean {
+  return glob.startsWith("!");
+}
+
+/** A nested file's glob, from the project's root. One without a slash matches at any depth. */
+function fromRoot(glob: string, folder: string): string {
+  if (isNegated(glob)) return `!${fromRoot(glob.replace(/^!+/, ""), folder)}`;
+  return glob.startsWith(folder) ? glob : `${folder}${glob.includes("/") ? "" : "**/"}${glob}`;
+}
+
+async function* rulesOf(input: Input, document: MarkdownDocument): AsyncGenerator<Entry> {
+  const { fields, body, bodyLine } = document;
+  const { project, folder, entries } = scopeOf(input);
+  const globs = globsOf(fields);
+  const paths = globs.length > 0 ? globs.map((glob) => fromRoot(glob, folder)) : [folder].filter(Boolean);
+  // With no globs, the description is all that says when the rules apply.
+  const condition = globs.length > 0 || appliesAlways(fields) ? undefined : textOf(fields.description);
+  const { blocks, bareHeadings } = await outlineOf(body, bodyLine);
+  if (blocks.length > 0) yield* entries;
+  for (const { line, text, headings } of blocks) {
+    if (INCLUDES.test(text)) {
+      yield leftOut("included files, which can be imported on their own", text);
+      continue;
+    }
+    const above = [condition ?? [], headings.filter((heading) => !agentFileAt(heading))].flat();
+    const context_paths = paths.length > 0 ? paths : undefined;
+    yield { line, raw: { kind: "rule", content: headed(above, text), project, context_paths } };
+  }
+  yield* bareHeadingNotices(input, document, bareHeadings);
+}
+
+/**
+ * CLAUDE.md, AGENTS.md, the files of `.cursor/rules` and the like: each item or paragraph is a rule, which binds once
+ * a person has approved it.
+ */
 export const instructions: Format = {
   name: "instructions",
-  recognises: ({ name, start }): boolean => start !== "" && NAME.test(name),
-  async *read(input: Input): AsyncGenerator<Entry> {
-    const text = await input.text();
-    if (text === null) return yield { line: 1, error: TOO_LONG };
-    const project = projectOf(input);
-    if (project) {
-      yield { line: 1, record: { type: "project", name: project.name, aliases: [...project.aliases] } };
-      yield { notice: `Its rules go to the project ${project.name}.` };
-    }
-    const { body, bodyLine } = splitFrontMatter(text);
-    for (const block of blocksOf(body, bodyLine)) {
-      if (INCLUDES.test(block.text)) continue;
-      const content = NAME.test(block.heading ?? "") ? block.text : headed(block);
-      yield { line: block.line, raw: { kind: "rule", content, project: project?.name } };
-    }
-  },
+  recognises: ({ address, start }): boolean =>
+    start !== "" &&
+    (agentFileAt(address)?.holds === "rules" || (address.endsWith(".mdc") && CURSOR_FRONT_MATTER.test(start))),
+  read: (input) => fromMarkdown(input, (document) => rulesOf(input, document)),
 };

@@ -1,7 +1,8 @@
 import type { TransferRecord } from "../../core/records.ts";
 import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import { type Entry, type Format, fieldsLeftOut, type Input } from "../format.ts";
-import { isFields, type JsonItem, unreadLists } from "../input/json-items.ts";
+import { isFields } from "../input/fields.ts";
+import { type JsonItem, unreadLists } from "../input/json-items.ts";
 
 /** The lines of a snapshot that are not memories. They are also met without its header. */
 const OTHER_RECORDS = new Set<unknown>(["links", "project", "activity", "agent", "member", "tombstone"]);

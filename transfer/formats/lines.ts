@@ -1,18 +1,16 @@
-import type { Entry, Format, Input } from "../format.ts";
-import { TOO_LONG } from "../limits.ts";
+import type { Format } from "../format.ts";
+import { entriesOfLines } from "../scrub-lines.ts";
 
 const MARKUP = /^\s*(?:<\?xml|<!doctype|<html|%PDF|\{\\rtf)/i;
 const BULLET = /^\s*[-*•]\s+/;
+/** A line without this is empty, or only draws a rule. */
+const WORD = /[^\s\p{Cc}=*_-]/u;
 
 /** Plain text, one memory a line. */
 export const lines: Format = {
   name: "lines",
   generic: true,
   recognises: ({ start }): boolean => start !== "" && !MARKUP.test(start),
-  async *read(input: Input): AsyncGenerator<Entry> {
-    for await (const { line, text } of input.lines()) {
-      if (text === null) yield { line, error: TOO_LONG };
-      else if (/[^\s\p{Cc}=*_-]/u.test(text)) yield { line, raw: { content: text.replace(BULLET, "").trim() } };
-    }
-  },
+  read: (input) =>
+    entriesOfLines(input, input.lines(), (text) => (WORD.test(text) ? text.replace(BULLET, "").trim() : undefined)),
 };

@@ -1,7 +1,7 @@
 import { dayOf } from "../../core/dates.ts";
 import type { MemoryRecord } from "../../core/records.ts";
 import type { Entry, Format, Input } from "../format.ts";
-import { fieldsOf } from "../input/json-items.ts";
+import { fieldsOf } from "../input/fields.ts";
 import { TOO_LONG } from "../limits.ts";
 
 const MARK = "<!-- memory-export 1 -->";

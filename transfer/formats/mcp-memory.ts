@@ -1,5 +1,6 @@
 import { type Entry, type Format, fromJson, hasJson, stableUid, textOf } from "../format.ts";
-import { type Fields, isFields, type JsonItem } from "../input/json-items.ts";
+import { type Fields, isFields } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 const TEXT_KEYS = ["content", "contents", "text", "observation"];
 

@@ -1,5 +1,6 @@
 import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, type Input, stableUid, textOf } from "../format.ts";
-import type { Fields, JsonItem } from "../input/json-items.ts";
+import type { Fields } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 /** What `get_all` returns unless it is asked for more. */
 const DEFAULT_PAGE = 20;

@@ -1,5 +1,6 @@
 import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, stableUid } from "../format.ts";
-import type { Fields, JsonItem } from "../input/json-items.ts";
+import type { Fields } from "../input/fields.ts";
+import type { JsonItem } from "../input/json-items.ts";
 
 function convert(value: Fields, { line }: JsonItem): Entry[] {
   const { id, content, state, created_at, updated_at } = value;

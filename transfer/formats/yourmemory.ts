@@ -3,7 +3,7 @@ import { parseTime } from "../../core/iso-time.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
 import { type Entry, type Format, hasJson, type Input, listOf, type Sample, stableUid, textOf } from "../format.ts";
 import { isDuckDb, openDuckDb } from "../input/duckdb/database.ts";
-import { type Fields, fieldsOf } from "../input/json-items.ts";
+import { type Fields, fieldsOf } from "../input/fields.ts";
 import type { Tables } from "../input/tables.ts";
 
 /** A row, with its line or else its number, or why it cannot be read. */

@@ -1,7 +1,6 @@
 import { type ParseError, parse as parseWithComments } from "jsonc-parser";
+import { type Fields, fieldsOf, isFields } from "./fields.ts";
 import { JsonScanner, OWN_KEYS, type Piece } from "./json-scanner.ts";
-
-export type Fields = Readonly<Record<string, unknown>>;
 
 /** One record of a JSON file: a line, an element of an array, or an element of a list such as `{"memories": […]}`. */
 export interface JsonItem {
@@ -27,15 +26,6 @@ const LISTS = new Set([
   ...["entities", "relations", "observations", "sessions", "summaries", "prompts"],
   ...["memory_history", "memory_archive", "agent_registrations", "user_activity"],
 ]);
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** An object as it is, and anything else as an empty one. */
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
-}
 
 function unfenced(text: string): string {
   return text.replace(/^\s*```\w*/, "");

@@ -1,4 +1,4 @@
-import type { Fields } from "./json-items.ts";
+import type { Fields } from "./fields.ts";
 
 /** A database file, open for reading. */
 export interface Tables extends Disposable {

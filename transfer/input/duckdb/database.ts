@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { Fields } from "../json-items.ts";
+import type { Fields } from "../fields.ts";
 import type { Tables } from "../tables.ts";
 import { Blocks } from "./blocks.ts";
 import { deletedRows, findTable, type Table } from "./catalog.ts";
