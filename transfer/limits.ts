@@ -10,6 +10,7 @@ export const IMPORT_LIMITS = {
   quotedLength: 4_000_000,
   /** Links that a source states are resolved at its end, so they are held until then. */
   statedLinks: 500_000,
+  archivedFiles: 1_000_000,
   /** A gzip or zip member may unpack to this many bytes, or to `unpackedRatio` times its size if that is more. */
   unpackedBytes: 256_000_000,
   unpackedRatio: 200,

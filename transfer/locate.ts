@@ -78,8 +78,7 @@ export async function filesOfZip(
   scratch: Scratch,
   prefix: string = "",
 ): Promise<Located[]> {
-  const path = await scratch.pathOf(source);
-  const members = await zipMembers(path, (await stat(path)).size);
+  const members = await zipMembers(await scratch.pathOf(source));
   if (members.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) {
     throw new MemoryError("refused", "it is a spreadsheet or an office document. Save it as CSV or text first.");
   }

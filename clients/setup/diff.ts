@@ -1,3 +1,4 @@
+import { diffArrays } from "diff";
 import { scrubSecrets } from "../../core/scrub/secrets.ts";
 
 /** How much of a changed line is shown on either side of the change. A minified file is all one line. */
@@ -8,17 +9,8 @@ function linesOf(text: string): string[] {
 }
 
 /** A comma that only makes room for the next entry is no change. */
-function isSameLine(a: string | undefined, b: string | undefined): boolean {
-  return a?.replace(/,$/, "") === b?.replace(/,$/, "");
-}
-
-/** How many lines of each to pass over until the two agree again. Past their ends they always do. */
-function distanceToAgreement(old: readonly string[], fresh: readonly string[], i: number, j: number): [number, number] {
-  for (let distance = 0; ; distance++) {
-    for (let gone = 0; gone <= distance; gone++) {
-      if (isSameLine(old[i + gone], fresh[j + distance - gone])) return [gone, distance - gone];
-    }
-  }
+function isSameLine(a: string, b: string): boolean {
+  return a.replace(/,$/, "") === b.replace(/,$/, "");
 }
 
 /** A line without the far parts that it shares with its other version. */
@@ -33,19 +25,13 @@ function narrowed(line: string, other = ""): string {
 
 /** The lines that go and those that come, marked "-" and "+". Settings hold tokens, so no more is shown than needed. */
 export function changedLines(before: string, after: string): string[] {
-  const [old, fresh] = [before, after].map(linesOf);
-  const changes: string[] = [];
-  for (let [i, j] = [0, 0]; i < old.length || j < fresh.length; i++, j++) {
-    const [gone, come] = distanceToAgreement(old, fresh, i, j);
-    const [removed, added] = [old.slice(i, i + gone), fresh.slice(j, j + come)].map((lines) =>
-      lines.map((line) => scrubSecrets(line).text),
-    );
-    changes.push(
-      ...removed.map((line, at) => `- ${narrowed(line, added[at])}`),
-      ...added.map((line, at) => `+ ${narrowed(line, removed[at])}`),
-    );
-    i += gone;
-    j += come;
-  }
-  return changes;
+  const runs = diffArrays(linesOf(before), linesOf(after), { comparator: isSameLine });
+  const shown = runs.map(({ added, removed, value }) =>
+    added || removed ? value.map((line) => scrubSecrets(line).text) : [],
+  );
+  return runs.flatMap(({ added }, at) => {
+    // Lines that replace others come right after them.
+    const others = shown[added ? at - 1 : at + 1];
+    return shown[at].map((line, index) => `${added ? "+" : "-"} ${narrowed(line, others?.[index])}`);
+  });
 }

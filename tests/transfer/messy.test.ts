@@ -235,6 +235,13 @@ describe("limits", () => {
     await expect(readText("a.txt.gz", bomb)).rejects.toThrow("unpacks to more than the limit of 256 MB");
   });
 
+  test("a zip's names are UTF-8 though it does not say so, and a changed byte fails only its own file", async () => {
+    const zip = Buffer.from(zipSync({ "Чай.md": Buffer.from("Kept"), "b.md": Buffer.from("Lost") }, { level: 0 }));
+    zip.writeUInt16LE(0, zip.indexOf("PK\x01\x02") + 8);
+    zip.write("Last", zip.indexOf("Lost"));
+    expect(await readText("a.zip", zip)).toMatchObject({ texts: ["Чай\n\nKept"], errors: [{ file: "b.md" }] });
+  });
+
   test("a zip that declares too much is refused unread", async () => {
     const zip = Buffer.from(zipSync({ "a.md": Buffer.from("text") }));
     zip.writeUInt32LE(4e9, zip.indexOf("PK\x01\x02") + 24);

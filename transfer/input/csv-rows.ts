@@ -50,8 +50,8 @@ export function splitCells(text: string, delimiter: string): string[] {
 }
 
 /**
- * The rows of RFC 4180 text. CSV libraries let a stray quote swallow the rows after it; here it costs only its own
- * line, since the lines that it took are read again.
+ * The rows of RFC 4180 text. With csv-parse, a stray quote ends the file or swallows the rows after it. Here it costs
+ * only its own line, since the lines that it took are read again.
  */
 export async function* readRows(lines: AsyncIterable<Line>, delimiter: string): AsyncGenerator<Row> {
   let taken: Line[] = [];

@@ -29,7 +29,8 @@ interface Open {
 
 /**
  * Cuts a stream of JSON into values that are small enough to parse, by following only strings and brackets.
- * Unlike a parser it can go on after a damaged value, and it never holds more than one.
+ * Unlike a streaming parser it goes on after a damaged value, knows each value's line, and holds a value's size and
+ * depth to their limits.
  */
 export class JsonScanner {
   readonly #lists: ReadonlySet<string>;
