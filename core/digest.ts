@@ -9,3 +9,9 @@ export function digest(text: string): string {
 export function comparable(text: string): string {
   return text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
 }
+
+/** A UUID that depends only on what identifies a record, so that every import on every machine gives it the same one. */
+export function stableUid(...identity: unknown[]): string {
+  const hex = digest(JSON.stringify(identity));
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}

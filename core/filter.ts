@@ -6,6 +6,7 @@ import { CATEGORIES, KINDS, type Memory, ORIGINS, STATES } from "./memory.ts";
 import type { Context } from "./operation.ts";
 import { projectChoice, requireProject } from "./projects.ts";
 import type { Replica } from "./space/replica.ts";
+import type { Catalog } from "./store.ts";
 
 export const filter = z.object({
   project: projectChoice.optional(),
@@ -29,21 +30,23 @@ export type Filter = z.output<typeof filter>;
 const EQUAL_FIELDS = ["kind", "category", "origin", "thread", "agent_id", "approved", "pinned"] as const;
 
 /** The memories that the actor sees and that pass every part of the filter. */
-export function select({ actor, timeZone }: Context, { index, catalog }: Replica, wanted: Filter): Memory[] {
+export function select(context: Context, { index, catalog }: Replica, wanted: Filter): Memory[] {
+  return [...index.all()].filter(passing(context, catalog, wanted));
+}
+
+export function passing({ actor, timeZone }: Context, catalog: Catalog, wanted: Filter): (memory: Memory) => boolean {
   const project = wanted.project === undefined ? undefined : requireProject(catalog, wanted.project).name;
   const state = wanted.state === "all" ? undefined : wanted.state;
   const since = wanted.since === undefined ? -Infinity : readDate(wanted.since, timeZone, "start");
   const before = wanted.before === undefined ? Infinity : readDate(wanted.before, timeZone, "start");
   const text = wanted.match === undefined ? undefined : comparable(wanted.match);
   const fields = EQUAL_FIELDS.filter((field) => wanted[field] !== undefined);
-  return [...index.all()].filter(
-    (memory) =>
-      actor.sees(memory) &&
-      (project === undefined || memory.project === project) &&
-      (state === undefined || memory.state === state) &&
-      memory.created_at >= since &&
-      memory.created_at < before &&
-      fields.every((field) => memory[field] === wanted[field]) &&
-      (text === undefined || comparable(memory.content).includes(text)),
-  );
+  return (memory) =>
+    actor.sees(memory) &&
+    (project === undefined || memory.project === project) &&
+    (state === undefined || memory.state === state) &&
+    memory.created_at >= since &&
+    memory.created_at < before &&
+    fields.every((field) => memory[field] === wanted[field]) &&
+    (text === undefined || comparable(memory.content).includes(text));
 }

@@ -5,7 +5,7 @@ import { forget } from "./operations/forget.ts";
 import { importRecords } from "./operations/import.ts";
 import { count, list } from "./operations/list.ts";
 import { maintain } from "./operations/maintain.ts";
-import { linkProject, listProjects, mergeProjects, renameProject } from "./operations/projects.ts";
+import { joinProjects, linkProject, listProjects, renameProject } from "./operations/projects.ts";
 import { recall } from "./operations/recall.ts";
 import { remember } from "./operations/remember.ts";
 import { show } from "./operations/show.ts";
@@ -29,7 +29,7 @@ export const operations = {
   export: exportRecords,
   "project.list": listProjects,
   "project.rename": renameProject,
-  "project.merge": mergeProjects,
+  "project.merge": joinProjects,
   "project.link": linkProject,
   ...whyOperations,
   ...accountOperations,

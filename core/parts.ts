@@ -14,10 +14,18 @@ export interface IndexCache {
   write(space: string, position: number, bytes: Uint8Array): void;
 }
 
+/** What is known of the bytes that a purge left behind. */
+export interface Erased {
+  /** They are still being cleared from our own files. */
+  erasing: boolean;
+  /** The places that may hold a copy just now. */
+  not_cleared: string[];
+}
+
 /** Clears what purged text left behind in files, which the engine knows nothing of. */
 export interface Eraser {
-  /** Runs `purge`, then erases. Returns the places that may still hold a copy. */
-  around(purge: () => Promise<void>): Promise<string[]>;
+  /** Runs `purge`, and sets about erasing. It waits for that if it is told to, or if the store is small. */
+  around(purge: () => Promise<void>, wait: boolean): Promise<Erased>;
 }
 
 /** All that the engine is handed. */
@@ -34,7 +42,7 @@ export interface Parts {
   /** No other process writes to the store, so a loaded space is never behind it. */
   soleWriter?: boolean;
   cache?: IndexCache;
-  eraser?: Eraser;
+  eraser: Eraser;
   /** The most memories to keep loaded. Past it, the spaces used longest ago are dropped. */
   capacity: number;
   onCommit?(space: string): void;

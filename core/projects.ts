@@ -3,6 +3,7 @@ import type { ProjectRef } from "./caller.ts";
 import { MemoryError } from "./errors.ts";
 import { label } from "./fields.ts";
 import type { Memory } from "./memory.ts";
+import { union } from "./merge/catalog.ts";
 import type { Draft } from "./space/draft.ts";
 import type { Catalog, Project } from "./store.ts";
 
@@ -17,7 +18,10 @@ export const projectChoice = z.union([label, projectRef], "must be a project's n
 export type ProjectChoice = string | ProjectRef;
 
 /** The known project that a folder belongs to. One that has only a name so far is taken to be the folder of that name. */
-export function findProject({ projects }: Catalog, ref: Pick<Project, "name" | "aliases">): Project | undefined {
+export function findProject(
+  { projects }: Pick<Catalog, "projects">,
+  ref: Pick<Project, "name" | "aliases">,
+): Project | undefined {
   for (const alias of ref.aliases) {
     for (const project of projects.values()) {
       if (project.aliases.includes(alias) && !(isPath(alias) && isOtherRepository(project, ref))) return project;
@@ -47,14 +51,28 @@ export function ensureProject(draft: Draft, choice: string | Pick<Project, "name
 }
 
 /** An alias belongs to one project, so any other that had it loses it. */
-export function giveAliases(draft: Draft, name: string, aliases: readonly string[]): void {
+export function giveAliases(draft: Draft, name: string, aliases: readonly string[]): Project {
   const { projects } = draft.replica.catalog;
   for (const other of [...projects.values()]) {
     const kept = other.aliases.filter((alias) => !aliases.includes(alias));
     if (other.name !== name && kept.length < other.aliases.length)
       draft.setProject(other.name, { ...other, aliases: kept });
   }
-  draft.setProject(name, { name, aliases: [...new Set([...(projects.get(name)?.aliases ?? []), ...aliases])].sort() });
+  const known = projects.get(name) ?? { name, aliases: [], uids: [crypto.randomUUID()], named_at: 0 };
+  const project = { ...known, aliases: union(known.aliases, aliases) };
+  draft.setProject(name, project);
+  return project;
+}
+
+/** Moves memories and days of use to their projects' new names, all at once, as two projects may have swapped theirs. */
+export function moveProjects(draft: Draft, moved: ReadonlyMap<string, string>): number {
+  const { index, catalog } = draft.replica;
+  const memories = moved.size === 0 ? [] : [...index.all()].filter(({ project }) => moved.has(project ?? ""));
+  for (const memory of memories) draft.put({ ...memory, project: moved.get(memory.project ?? "") ?? null });
+  const days = [...moved].map(([from, into]) => [into, catalog.activity.get(from) ?? []] as const);
+  for (const from of moved.keys()) draft.setActivity(from, null);
+  for (const [into, used] of days) draft.addActivity(into, used);
+  return memories.length;
 }
 
 /** What a read covers: one project (null while it has no memories) with the global memories, or everything. */
@@ -86,7 +104,7 @@ function byName({ projects }: Catalog, name: string): Project | undefined {
   );
 }
 
-function freeName({ projects }: Catalog, wanted: string): string {
+export function freeName({ projects }: Pick<Catalog, "projects">, wanted: string): string {
   let name = wanted;
   for (let n = 2; projects.has(name); n++) name = `${wanted}-${n}`;
   return name;

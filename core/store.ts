@@ -5,6 +5,29 @@ export interface Project {
   readonly name: string;
   /** `remote:…`, `commit:…` or `path:…`: what a folder is recognised by. */
   readonly aliases: readonly string[];
+  /** What other stores know it by, whatever it is called. Projects that were merged have several. */
+  readonly uids: readonly string[];
+  /** The stamp of its last rename, merge or link; 0 while it has its folder's name. */
+  readonly named_at: number;
+}
+
+/** A session for which capture was turned off. */
+export interface OptOut {
+  readonly session: string;
+  /** While it is closed, nothing of it is captured. */
+  readonly closed: boolean;
+  /** When it was closed, or opened again. What was said before stays out. */
+  readonly since: number;
+}
+
+/** A revision without its text, which may be large. */
+export interface RevisionEntry extends Omit<Revision, "content"> {
+  readonly id: number;
+  /** SHA-256 of the text. With `written_at`, it identifies the revision. */
+  readonly digest: string;
+  readonly bytes: number;
+  /** Of the commit that stored it. */
+  readonly position: number;
 }
 
 /** What remains of a purged memory. */
@@ -20,6 +43,7 @@ export interface Catalog {
   /** The days (YYYY-MM-DD, in order) on which each project was used. `WHOLE_SPACE` stands for any. */
   activity: Map<string, readonly string[]>;
   tombstones: Map<string, Tombstone>;
+  optOuts: Map<string, OptOut>;
 }
 
 export const WHOLE_SPACE = "";
@@ -40,9 +64,13 @@ export interface Touched {
   embedded: number[];
   /** Those whose edges were replaced. */
   relinked: number[];
+  /** Those whose history grew. */
+  revised: number[];
+  /** The uids of new tombstones. */
+  buried: string[];
+  /** The sessions whose opt-outs changed. */
+  optedOut: string[];
   catalog: boolean;
-  /** A project went away, which no record of a snapshot can say. */
-  reshaped: boolean;
 }
 
 /** One commit. A null value deletes its key. */
@@ -53,12 +81,14 @@ export interface Changes {
   /** Memories of which only the last access and the recall count changed. */
   usage: Map<number, Memory>;
   vectors: Map<number, readonly Float32Array[]>;
+  /** Revisions to add. One that is there already keeps the earlier `replaced_at`. */
   history: Map<number, readonly Revision[]>;
   edges: Map<number, readonly Edge[]>;
   removed: Set<number>;
   projects: Map<string, Project | null>;
   activity: Map<string, readonly string[] | null>;
   tombstones: Map<string, Tombstone>;
+  optOuts: Map<string, OptOut>;
   marks: Map<string, unknown>;
 }
 
@@ -87,11 +117,14 @@ export interface Store {
   /** What changed after `from`, up to `to`; undefined if the log no longer reaches back that far. */
   touched(space: string, from: number, to: number): Promise<Touched | undefined>;
 
-  /** The ids of a space, in order. */
-  ids(space: string): Promise<number[]>;
+  /** The ids of a space in order: all, or a page of them. */
+  ids(space: string, page?: { after: number; limit: number }): Promise<number[]>;
   memories(space: string, ids: readonly number[]): Promise<Memory[]>;
   vectors(space: string, ids: readonly number[], model: string): Promise<Map<number, Float32Array[]>>;
-  history(space: string, ids: readonly number[]): Promise<Map<number, Revision[]>>;
+  /** The history of these memories, or of all: by id, then oldest first. */
+  revisions(space: string, ids: readonly number[] | "all"): Promise<RevisionEntry[]>;
+  /** The text of each; undefined for one that was purged meanwhile. */
+  revisionTexts(space: string, entries: readonly RevisionEntry[]): Promise<(string | undefined)[]>;
   /** The edges that these memories own. */
   edgesFrom(space: string, ids: readonly number[]): Promise<Edge[]>;
   /** The edges at either end of which they are. */

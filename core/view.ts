@@ -1,13 +1,14 @@
 import { isoTime, isoTimeOrNull } from "./dates.ts";
-import type { Memory, Revision } from "./memory.ts";
+import { FIELDS, type FieldName, type FieldsLike, fieldsWhere, type Memory, type Revision } from "./memory.ts";
 import { strengthAt } from "./strength.ts";
 
+/** Some of a memory's fields as JSON has them: times are ISO 8601. */
+export type InJson<Names extends FieldName> = {
+  [Name in Names]: Name extends FieldsLike<{ type: "time" }> ? string | Extract<Memory[Name], null> : Memory[Name];
+};
+
 /** A memory as programs receive it. */
-export interface MemoryView extends Omit<Memory, "created_at" | "updated_at" | "valid_to" | "last_accessed_at"> {
-  created_at: string;
-  updated_at: string;
-  valid_to: string | null;
-  last_accessed_at: string;
+export interface MemoryView extends InJson<Exclude<FieldName, FieldsLike<{ reach: "internal" }>>> {
   strength: number;
 }
 
@@ -17,23 +18,23 @@ export interface RevisionView {
   replaced_at: string;
 }
 
+const SHOWN = fieldsWhere(({ reach }) => reach !== "internal");
+
 export function rounded(value: number): number {
   return Math.round(value * 10_000) / 10_000;
 }
 
-export function viewOf(memory: Memory, now: number): MemoryView {
-  return { ...memory, ...timesOf(memory), strength: rounded(strengthAt(memory, now)) };
+/** The fields come in the order given, so that equal memories are equal lines. */
+export function inJson<Names extends FieldName>(memory: Memory, names: readonly Names[]): InJson<Names> {
+  const json: Record<string, unknown> = {};
+  for (const name of names) {
+    json[name] = FIELDS[name].type === "time" ? isoTimeOrNull(memory[name] as number | null) : memory[name];
+  }
+  return json as InJson<Names>;
 }
 
-export function timesOf(
-  memory: Memory,
-): Pick<MemoryView, "created_at" | "updated_at" | "valid_to" | "last_accessed_at"> {
-  return {
-    created_at: isoTime(memory.created_at),
-    updated_at: isoTime(memory.updated_at),
-    valid_to: isoTimeOrNull(memory.valid_to),
-    last_accessed_at: isoTime(memory.last_accessed_at),
-  };
+export function viewOf(memory: Memory, now: number): MemoryView {
+  return { ...inJson(memory, SHOWN), strength: rounded(strengthAt(memory, now)) };
 }
 
 export function viewOfRevision({ content, written_at, replaced_at }: Revision): RevisionView {

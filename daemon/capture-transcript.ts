@@ -15,7 +15,7 @@ const SLICE = { firstMessages: 32, messages: 128, bytes: 8 << 20 };
 const CATCH_UP = 7 * DAY;
 
 /** How far a transcript has been captured. */
-interface Cursor extends Pick<Delivery, "since" | "closed"> {
+interface Cursor {
   readonly offset: number;
   /** Of the bytes before the offset, to notice a file that was written anew. */
   readonly fingerprint?: string;
@@ -31,11 +31,15 @@ function moveCursor(context: Context, path: string, change: Partial<Cursor>): Pr
   });
 }
 
-/** Records whether, and from when on, a hook wants its transcript captured. */
-export async function noteWishes(context: Context, path: string, { since, closed = false }: Delivery): Promise<void> {
-  const cursor = await cursorOf(context, path);
-  if (since === undefined && closed === (cursor?.closed ?? false)) return;
-  await moveCursor(context, path, { closed, since: since ?? cursor?.since });
+/** Records that a session's capture was turned off, or on again. A fork starts as if it had been off until now. */
+export async function noteOptOut(
+  { space, now }: Context,
+  { session, closed = false, at = now, since }: Delivery,
+): Promise<void> {
+  const known = (await space.read()).catalog.optOuts.get(session);
+  if (since === undefined && closed === (known?.closed ?? false)) return;
+  const changedAt = Math.max(since ?? at, (known?.since ?? 0) + 1);
+  await space.write((draft) => draft.setOptOut({ session, closed, since: changedAt }));
 }
 
 /** Captures what is new in a transcript and was said after `oldest`. It yields between slices. */
@@ -47,14 +51,13 @@ export async function* captureTranscript(
 ): AsyncGenerator<void> {
   for (let limit = SLICE.firstMessages; await describeFile(path); limit = SLICE.messages) {
     const cursor = (await cursorOf(context, path)) ?? { offset: 0 };
-    if (cursor.closed) return;
+    if ((await context.space.read()).catalog.optOuts.get(thread)?.closed) return;
     const from = cursor.fingerprint === (await fingerprintAt(path, cursor.offset)) ? cursor.offset : 0;
     const { messages, next, done } = await readSlice(path, from, limit, SLICE.bytes);
-    const since = Math.max(oldest, cursor.since ?? -Infinity);
     await keepMessages(
       context,
       thread,
-      messages.filter(({ at }) => Date.parse(at) >= since),
+      messages.filter(({ at }) => Date.parse(at) >= oldest),
     );
     if (next !== cursor.offset || from !== cursor.offset) {
       await moveCursor(context, path, { offset: next, fingerprint: await fingerprintAt(path, next) });
@@ -69,7 +72,7 @@ export async function* catchUpBeside(context: Context, own: string, oldest: numb
   if (basename(dirname(dirname(own))) !== "projects") return;
   for (const { path, size, changedAt } of (await filesIn(dirname(own), ".jsonl")).reverse()) {
     const cursor = await cursorOf(context, path);
-    const isBehind = cursor ? cursor.offset !== size && !cursor.closed : changedAt > context.now - CATCH_UP;
+    const isBehind = cursor ? cursor.offset !== size : changedAt > context.now - CATCH_UP;
     if (path === own || !isBehind) continue;
     const [first] = (await readSlice(path, 0, 1, SLICE.bytes)).messages;
     // Unlike paths can share a folder, as `a/b-c` and `a/b/c` do.

@@ -9,7 +9,7 @@ import { keepMessages } from "../core/sessions/keep.ts";
 import { DAY } from "../core/strength.ts";
 import { readJson } from "../platform/disk.ts";
 import { captureAutoMemory } from "./capture-auto-memory.ts";
-import { captureTranscript, catchUpBeside, noteWishes } from "./capture-transcript.ts";
+import { captureTranscript, catchUpBeside, noteOptOut } from "./capture-transcript.ts";
 import type { Service } from "./service.ts";
 import { readSettings } from "./settings.ts";
 
@@ -57,6 +57,12 @@ export class Capture {
     return this.#arrivals.drained();
   }
 
+  /** Resolves when all that is in the inbox now has been stored, long transcripts too. */
+  async finish(): Promise<void> {
+    await this.drain();
+    await this.#backlog.drained();
+  }
+
   /** Lets first steps end. The backlog stops after its present step, and the next owner goes on with it. */
   async stop(): Promise<void> {
     await this.#arrivals.drained();
@@ -95,10 +101,9 @@ export class Capture {
     const { session, message, transcript } = delivery;
     const caller: Caller = { ...delivery.caller, channel: "hook" };
     const context = engine.contextOf(await authenticate(caller, engine.parts.directory), caller);
+    await noteOptOut(context, delivery);
     if (message) await keepMessages(context, session, [message]);
-    if (!transcript) return;
-    await noteWishes(context, transcript, delivery);
-    if (delivery.closed) return;
+    if (!transcript || delivery.closed) return;
 
     const { episode_retention_days: days } = await readSettings({}, { MEMORY_HOME: settings.home });
     const oldest = days ? context.now - days * DAY : -Infinity;

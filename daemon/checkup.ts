@@ -73,13 +73,16 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
   },
   {
     check: "snapshots",
-    fix: "Free some disk space, and check that the home's snapshots folder is writable.",
+    fix: "Run `memory maintain`, which writes them anew. It needs free disk space, and a writable snapshots folder.",
     async run({ snapshots }, timeZone) {
       if (!snapshots) return "left to the database server's own backups";
       await snapshots.update();
+      const damage = await snapshots.damage();
+      if (damage.length > 0)
+        throw new Error(`damaged, though the store itself is not: ${damage.slice(0, 5).join("; ")}`);
       return snapshots.completeUntil === null
         ? "nothing to save yet"
-        : `complete; last written ${zonedTime(snapshots.completeUntil, timeZone)}`;
+        : `read and found complete; last written ${zonedTime(snapshots.completeUntil, timeZone)}`;
     },
   },
   {

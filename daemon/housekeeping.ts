@@ -61,10 +61,11 @@ export class Housekeeping {
     });
   }
 
-  /** Notes a sweep, and reclaims what the database no longer needs. */
+  /** Notes a sweep, reclaims what the database no longer needs, and replaces snapshots that have been damaged. */
   async swept(now: number): Promise<void> {
     await this.#service.storeSettings.set("swept_at", String(now));
     await this.#tidy();
+    await this.#attempt("check the snapshots", async () => this.#service.snapshots?.mend());
   }
 
   #schedule(): void {

@@ -18,11 +18,22 @@ const maintain = ownerOperation({
   },
 });
 
+/** What hooks have delivered is stored first, so that it is among what is chosen. */
+const forget = ownerOperation({
+  ...teamOperations.forget,
+  async run(context, asked) {
+    if (asked.purge) await context.service.capture.finish();
+    else if (asked.ids.length === 0) await context.service.capture.drain();
+    return teamOperations.forget.run(context, asked);
+  },
+});
+
 /** All that the socket offers: the engine's operations, and those that need this machine. */
 export const ownerOperations = {
   ...operations,
   ...captureOperations,
   ...teamOperations,
+  forget,
   maintain,
   status,
   checkup,

@@ -172,11 +172,15 @@ class Owner {
 
   #stop(socket: Socket, { id }: Request): void {
     const heartbeat = setInterval(() => send(socket, {}), HEARTBEAT_MS);
-    void this.#leave().then(() => {
-      clearInterval(heartbeat);
-      send(socket, { id, result: { pid: process.pid } });
-      this.#exit();
-    });
+    // A person who stops it after a purge expects the text to be gone. Others are served until then.
+    const erased = this.#service.then((service) => service.erasure.finished()).catch(() => {});
+    void erased
+      .then(() => this.#leave())
+      .then(() => {
+        clearInterval(heartbeat);
+        send(socket, { id, result: { pid: process.pid } });
+        this.#exit();
+      });
   }
 
   /** With nothing to do, no timer runs but the one that ends the process. */
@@ -188,7 +192,7 @@ class Owner {
     const wait = this.#usable ? Math.min(this.#settings.idle_seconds * 1000, 2 ** 31 - 1) : 0;
     const leaveIfIdle = async (): Promise<void> => {
       const service = await this.#service.catch(() => undefined);
-      if (this.#working.size > 0 || service?.capture.busy) this.#rest();
+      if (this.#working.size > 0 || service?.busy) this.#rest();
       else this.#quit();
     };
     this.#idle = setTimeout(leaveIfIdle, Math.max(wait, FAILED_LINGER_MS));

@@ -6,7 +6,6 @@ import type { Stamp } from "../core/store.ts";
 import type { Models } from "../models/models.ts";
 import type { Database } from "../storage/database.ts";
 import { FileIndexCache } from "../storage/file-index-cache.ts";
-import { restoreNewest } from "../storage/snapshots/restore.ts";
 import { Snapshots } from "../storage/snapshots/snapshots.ts";
 import { SqlDirectory } from "../storage/sql-directory.ts";
 import type { SqlStore } from "../storage/sql-store.ts";
@@ -20,6 +19,7 @@ import { Housekeeping } from "./housekeeping.ts";
 import type { Notices } from "./notices.ts";
 import { ownerOperations } from "./operations.ts";
 import type { OwnerOperation } from "./owner-operation.ts";
+import { recover } from "./recovery.ts";
 import type { Settings } from "./settings.ts";
 import { VERSION } from "./version.ts";
 
@@ -55,7 +55,8 @@ export class Service {
   /** Only for the embedded database. A server's backups are its operator's. */
   readonly snapshots: Snapshots | undefined;
   readonly cache: FileIndexCache | undefined;
-  readonly #erasure = new Erasure(this);
+  readonly erasure: Erasure;
+  readonly #directory: SqlDirectory;
   #broken = false;
 
   private constructor(settings: Settings, notices: Notices, { database, store, graphs, models, epoch, stamp }: Opened) {
@@ -72,9 +73,21 @@ export class Service {
     this.cache = database.embedded
       ? new FileIndexCache(files.indexes, `${epoch} ${stamp.model} ${VERSION}`)
       : undefined;
+    this.#directory = new SqlDirectory(database.sql);
+    this.erasure = new Erasure({
+      database,
+      storeSettings: this.storeSettings,
+      notices,
+      purged: async () => {
+        this.cache?.clear();
+        for (const space of this.engine.loadedSpaces()) space.cacheWasCleared();
+        await this.#safeguard();
+      },
+      rewriteSnapshots: async (signal) => this.snapshots?.rewrite(signal),
+    });
     this.engine = new Engine({
       store,
-      directory: new SqlDirectory(database.sql),
+      directory: this.#directory,
       stamp,
       embedder: models.embedder,
       reranker: models.reranker,
@@ -83,7 +96,7 @@ export class Service {
       createGraph: (space) => graphs.of(space),
       soleWriter: database.embedded,
       cache: this.cache,
-      eraser: this.#erasure,
+      eraser: this.erasure,
       capacity: settings.loaded_memories,
       onCommit: () => this.housekeeping.changed(),
       onFault: (action, error) => notices.fault(action, error),
@@ -106,7 +119,8 @@ export class Service {
       const store = openStore(database, stamp);
       const graphs = await openGraphs(settings, { store, epoch, notices });
       service = new Service(settings, notices, { database, store, graphs, models, epoch, stamp });
-      await service.#recover();
+      if (database.created) await recover(settings.home, database.created, service.engine, notices);
+      await service.erasure.start();
       await service.housekeeping.start();
       void service.capture.drain();
       return service;
@@ -120,16 +134,27 @@ export class Service {
     return this.engine.parts.stamp.model === this.models.embedder.model;
   }
 
+  /** Work is going on that no client waits for. */
+  get busy(): boolean {
+    return this.capture.busy || this.erasure.busy;
+  }
+
   async dispatch(name: string, input: unknown, caller: Caller = KEEPER): Promise<unknown> {
     if (!Object.hasOwn(ownerOperations, name)) {
       throw new MemoryError("invalid", `There is no operation "${name}" in version ${VERSION}. Upgrade memory.`);
     }
     const declared = ownerOperations[name as keyof typeof ownerOperations] as OwnerOperation;
-    return this.engine.run(declared, input, caller, { service: this });
+    const { changes } = this.#directory;
+    try {
+      return await this.engine.run(declared, input, caller, { service: this });
+    } finally {
+      if (this.#directory.changes !== changes) await this.#safeguard();
+    }
   }
 
   async close(): Promise<void> {
     try {
+      await this.erasure.stop();
       await this.capture.stop();
       await this.housekeeping.stop({ finish: !this.#broken });
     } finally {
@@ -139,22 +164,9 @@ export class Service {
     }
   }
 
-  /** Fills a new database from the snapshots, if there are any, and finishes a purge that was cut short. */
-  async #recover(): Promise<void> {
-    const { created } = this.database;
-    if (!created) return this.#erasure.resume();
-    const restored = await restoreNewest(filesOf(this.settings.home).snapshots, this.engine);
-    if (restored || created.damage) {
-      const { setAside, cause } = created.damage ?? {};
-      const what = setAside
-        ? `The store was damaged (${cause}) and has been set aside as ${setAside}.`
-        : "The store's database was missing.";
-      const since = restored?.completeUntil ?? "that snapshot";
-      const then = restored
-        ? `It was restored from the snapshot ${restored.from}. Changes made after ${since} may be missing.`
-        : "There was no snapshot to restore, so it starts empty: all that was stored before now is missing.";
-      this.notices.add(`${what} ${then}`);
-    }
-    await created.finish();
+  /** A restore must never undo a revocation or a purge, so they reach the snapshots before their reply. */
+  async #safeguard(): Promise<void> {
+    await this.snapshots?.safeguard().catch((error: unknown) => this.notices.fault("write a snapshot", error));
+    this.housekeeping.changed();
   }
 }

@@ -23,6 +23,8 @@ export interface Status extends Counts, SessionStatus {
   last_sweep: string | null;
   /** What hooks delivered is still being read. */
   capturing: boolean;
+  /** What a purge left on disk is still being cleared. */
+  erasing: boolean;
 }
 
 export const status = ownerOperation({
@@ -47,6 +49,7 @@ export const status = ownerOperation({
       last_sweep: sweptAt === undefined ? null : isoTime(Number(sweptAt)),
       ...(await sessionStatus(context)),
       capturing: service.capture.busy,
+      erasing: (await service.storeSettings.get("erasing")) !== undefined,
     };
   },
 });

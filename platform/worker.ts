@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { IS_COMPILED } from "./asset-files.ts";
 
 /** Modules that run as threads, by their path from the project's root. The build makes each an entry point. */
-export const WORKER_ENTRIES = ["models/worker.ts"] as const;
+export const WORKER_ENTRIES = ["models/worker.ts", "storage/pglite/rebuild-worker.ts"] as const;
 
 const BACKGROUND_NICENESS = 5;
 

@@ -1,9 +1,13 @@
 import { MemoryError } from "../core/errors.ts";
 import { FIRST_SCHEMA } from "./migrations/001-first-schema.ts";
+import { MERGE_BY_PART } from "./migrations/002-merge-by-part.ts";
 import type { Sql } from "./sql.ts";
 
 /** Migration n takes a store from format n − 1 to format n. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [FIRST_SCHEMA];
+export const MIGRATIONS: readonly string[] = [FIRST_SCHEMA, MERGE_BY_PART];
+
+export const MIGRATIONS_TABLE =
+  "create table if not exists memory_migrations (format int primary key, at timestamptz not null default now())";
 
 /** Any number that no other program is likely to lock. */
 const MIGRATION_LOCK = 7_364_921_058;
@@ -31,9 +35,7 @@ export async function migrate(sql: Sql, migrations: readonly string[] = MIGRATIO
   if ((await formatOf(sql)) === migrations.length) return;
   await sql.transaction(async () => {
     await sql.query(`select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
-    await sql.exec(
-      "create table if not exists memory_migrations (format int primary key, at timestamptz not null default now())",
-    );
+    await sql.exec(MIGRATIONS_TABLE);
     const format = await formatOf(sql);
     refuseNewer(format, migrations.length);
     for (let next = format + 1; next <= migrations.length; next++) {

@@ -4,6 +4,9 @@ import type { Sql } from "./sql.ts";
 export class SqlDirectory implements Directory {
   readonly #sql: Sql;
 
+  /** Counts the changes that this process made. */
+  changes = 0;
+
   constructor(sql: Sql) {
     this.#sql = sql;
   }
@@ -19,6 +22,7 @@ export class SqlDirectory implements Directory {
   }
 
   async putKey(key: Key): Promise<void> {
+    this.changes++;
     await this.#sql.query(
       `insert into keys select * from json_populate_record(null::keys, $1::text::json)
        on conflict (user_id, coalesce(agent_id, '')) do update
@@ -36,6 +40,7 @@ export class SqlDirectory implements Directory {
   }
 
   async putMember({ team, user_id, role }: Member): Promise<void> {
+    this.changes++;
     await this.#sql.query(
       "insert into members values ($1, $2, $3) on conflict (team, user_id) do update set role = $3",
       [team, user_id, role],
@@ -43,6 +48,7 @@ export class SqlDirectory implements Directory {
   }
 
   async removeMember(team: string, user: string): Promise<void> {
+    this.changes++;
     await this.#sql.query("delete from members where team = $1 and user_id = $2", [team, user]);
   }
 }

@@ -1,6 +1,17 @@
 import type { Edge } from "../core/edge.ts";
-import type { Memory, Revision } from "../core/memory.ts";
-import type { Catalog, Changes, Head, Project, Receipt, Store, Tombstone, Touched } from "../core/store.ts";
+import type { Memory } from "../core/memory.ts";
+import type {
+  Catalog,
+  Changes,
+  Head,
+  OptOut,
+  Project,
+  Receipt,
+  RevisionEntry,
+  Store,
+  Tombstone,
+  Touched,
+} from "../core/store.ts";
 import { DAY } from "../core/strength.ts";
 import { intArray, type Sql } from "./sql.ts";
 import { VectorTable } from "./vector-table.ts";
@@ -47,8 +58,8 @@ export class SqlStore implements Store {
     space: string,
     commit: { changes: Changes; head: Head; model: string; receipt?: Receipt },
   ): Promise<void> {
-    const { changes, head, model, receipt } = commit;
-    await writeChanges(this.#sql, this.vectorTable, space, changes, model);
+    const { changes, head, receipt } = commit;
+    await writeChanges(this.#sql, this.vectorTable, space, commit);
     // Kept replies may quote what is being destroyed.
     if (changes.removed.size > 0) await this.#dropReceipts("space = $1", space);
     await this.#sql.query(
@@ -92,15 +103,11 @@ export class SqlStore implements Store {
       [space, from, to],
     );
     if (rows.length !== to - from) return undefined;
-    const union = (part: "memories" | "embedded" | "relinked"): number[] =>
-      [...new Set(rows.flatMap((row) => row.touched[part]))].sort((a, b) => a - b);
-    return {
-      memories: union("memories"),
-      embedded: union("embedded"),
-      relinked: union("relinked"),
-      catalog: rows.some((row) => row.touched.catalog),
-      reshaped: rows.some((row) => row.touched.reshaped),
-    };
+    const lists = ["memories", "embedded", "relinked", "revised", "buried", "optedOut"] as const;
+    const union = (list: (typeof lists)[number]): unknown[] =>
+      [...new Set(rows.flatMap<unknown>((row) => row.touched[list] ?? []))].sort((a, b) => Number(a) - Number(b));
+    const catalog = rows.some((row) => row.touched.catalog);
+    return { ...Object.fromEntries(lists.map((list) => [list, union(list)])), catalog } as Touched;
   }
 
   /** When a commit was made, while the log still holds it. */
@@ -109,9 +116,9 @@ export class SqlStore implements Store {
     return (await this.#sql.query<{ at: number }>(select, [space, position]))[0]?.at;
   }
 
-  async ids(space: string): Promise<number[]> {
-    const rows = await this.#sql.rows<{ id: number }>("select id from usage where space = $1", [space]);
-    return rows.map((row) => row.id).sort((a, b) => a - b);
+  async ids(space: string, { after = 0, limit = 2 ** 31 - 1 } = {}): Promise<number[]> {
+    const select = "select id from usage where space = $1 and id > $2 order by id limit $3";
+    return (await this.#sql.rows<{ id: number }>(select, [space, after, limit])).map((row) => row.id);
   }
 
   memories(space: string, ids: readonly number[]): Promise<Memory[]> {
@@ -127,14 +134,22 @@ export class SqlStore implements Store {
     return this.vectorTable.read(space, ids, model);
   }
 
-  async history(space: string, ids: readonly number[]): Promise<Map<number, Revision[]>> {
-    const rows = await this.#byIds<Revision & { id: number }>(
-      `select id, content, written_at, replaced_at from ${probe("history", "id")} order by revision`,
-      space,
-      ids,
+  revisions(space: string, ids: readonly number[] | "all"): Promise<RevisionEntry[]> {
+    const from = (rows: string): string =>
+      `select id, digest, written_at, replaced_at, position, octet_length(content) as bytes from ${rows}
+       order by id, replaced_at, written_at, digest`;
+    if (ids === "all") return this.#sql.rows(from("history where space = $1"), [space]);
+    return this.#byIds(from(probe("history", "id")), space, ids);
+  }
+
+  async revisionTexts(space: string, entries: readonly RevisionEntry[]): Promise<(string | undefined)[]> {
+    const rows = await this.#sql.rows<{ content: string | null }>(
+      `select (select content from history where space = $1 and id = e.id and written_at = e.written_at and digest = e.digest)
+       from rows from (json_to_recordset($2::text::json) as (id int, written_at bigint, digest text))
+         with ordinality e (id, written_at, digest, place) order by place`,
+      [space, JSON.stringify(entries)],
     );
-    const byId = Map.groupBy(rows, (row) => row.id);
-    return new Map([...byId].map(([id, revisions]) => [id, revisions.map(({ id: _, ...revision }) => revision)]));
+    return rows.map((row) => row.content ?? undefined);
   }
 
   edgesFrom(space: string, ids: readonly number[]): Promise<Edge[]> {
@@ -148,13 +163,15 @@ export class SqlStore implements Store {
   async catalog(space: string): Promise<Catalog> {
     const all = <Row>(columns: string, table: string): Promise<Row[]> =>
       this.#sql.rows<Row>(`select ${columns} from ${table} where space = $1`, [space]);
-    const projects = await all<Project>("name, aliases", "projects");
+    const projects = await all<Project>("name, aliases, uids, named_at", "projects");
     const activity = await all<{ project: string; days: string[] }>("project, days", "activity");
     const tombstones = await all<Tombstone>("uid, digests, purged_at", "tombstones");
+    const optOuts = await all<OptOut>("session, closed, since", "opt_outs");
     return {
       projects: new Map(projects.map((project) => [project.name, project])),
       activity: new Map(activity.map(({ project, days }) => [project, days])),
       tombstones: new Map(tombstones.map((tombstone) => [tombstone.uid, tombstone])),
+      optOuts: new Map(optOuts.map((optOut) => [optOut.session, optOut])),
     };
   }
 

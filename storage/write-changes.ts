@@ -1,14 +1,17 @@
-import type { Changes, Touched } from "../core/store.ts";
+import { digest } from "../core/digest.ts";
+import type { Changes, Head, Touched } from "../core/store.ts";
 import { intArray, type Sql } from "./sql.ts";
 import type { VectorTable } from "./vector-table.ts";
+
+const KEEP_EARLIER = `on conflict (space, id, written_at, digest) do update
+  set replaced_at = least(history.replaced_at, excluded.replaced_at), position = excluded.position`;
 
 /** Writes the rows of one commit. Table and column names are ours; all of a user's text goes in as parameters. */
 export async function writeChanges(
   sql: Sql,
   vectors: VectorTable,
   space: string,
-  changes: Changes,
-  model: string,
+  { changes, model, head }: { changes: Changes; model: string; head: Head },
 ): Promise<void> {
   const removed = [...changes.removed];
   const clear = async (table: string, column: string, ids: Iterable<number>): Promise<void> => {
@@ -16,11 +19,12 @@ export async function writeChanges(
     if (stored.length === 0) return;
     await sql.query(`delete from ${table} where space = $1 and ${column} = any($2::int[])`, [space, intArray(stored)]);
   };
-  const insert = async (table: string, rows: readonly object[]): Promise<void> => {
+  const insert = async (table: string, rows: readonly object[], onConflict = ""): Promise<void> => {
     if (rows.length === 0) return;
-    await sql.query(`insert into ${table} select * from json_populate_recordset(null::${table}, $1::text::json)`, [
-      JSON.stringify(rows),
-    ]);
+    await sql.query(
+      `insert into ${table} select * from json_populate_recordset(null::${table}, $1::text::json) ${onConflict}`,
+      [JSON.stringify(rows)],
+    );
   };
   /** Quicker than JSON, for narrow tables that hold only numbers and words of our own. */
   const insertColumns = async <Row>(
@@ -63,11 +67,11 @@ export async function writeChanges(
   });
   await clear("vectors", "id", changes.vectors.keys());
   await vectors.insert(space, changes.vectors, model);
-  await clear("history", "id", changes.history.keys());
-  await insert(
-    "history",
-    [...changes.history].flatMap(([id, texts]) => texts.map((text, revision) => ({ space, id, revision, ...text }))),
+  await clear("history", "id", []);
+  const revisions = [...changes.history].flatMap(([id, texts]) =>
+    texts.map((text) => ({ space, id, ...text, digest: digest(text.content), position: head.position })),
   );
+  await insert("history", revisions, KEEP_EARLIER);
   await clear("edges", "source", changes.edges.keys());
   await insertColumns("edges", [...changes.edges.values()].flat(), {
     source: "int",
@@ -80,25 +84,20 @@ export async function writeChanges(
   await replace("projects", "name", changes.projects, (project) => project);
   await replace("activity", "project", changes.activity, (days) => ({ days }));
   await replace("tombstones", "uid", changes.tombstones, (tombstone) => tombstone);
+  await replace("opt_outs", "session", changes.optOuts, (optOut) => optOut);
   await replace("marks", "key", changes.marks, (value) => ({ value: JSON.stringify(value) }));
 }
 
 /** A commit's entry in the change log. */
-export function touchedBy({
-  memories,
-  usage,
-  removed,
-  vectors,
-  edges,
-  projects,
-  activity,
-  tombstones,
-}: Changes): Touched {
+export function touchedBy(changes: Changes): Touched {
+  const { memories, usage, removed, vectors, edges, history, projects, activity, tombstones, optOuts } = changes;
   return {
     memories: [...memories.keys(), ...usage.keys(), ...removed],
     embedded: [...vectors.keys()],
     relinked: [...edges.keys()],
-    catalog: projects.size + activity.size + tombstones.size > 0,
-    reshaped: [...projects.values()].includes(null),
+    revised: [...history.keys()],
+    buried: [...tombstones.keys()],
+    optedOut: [...optOuts.keys()],
+    catalog: projects.size + activity.size + tombstones.size + optOuts.size > 0,
   };
 }

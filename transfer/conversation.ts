@@ -1,4 +1,5 @@
-import { type Entry, leftOut, stableUid, textOf } from "./format.ts";
+import { stableUid } from "../core/digest.ts";
+import { type Entry, leftOut, textOf } from "./format.ts";
 
 export interface Message {
   readonly id: unknown;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { ProjectRef } from "../core/caller.ts";
 import type { MemoryRecord, TransferRecord } from "../core/records.ts";
 import type { Line } from "../platform/lines.ts";
@@ -22,7 +21,7 @@ export interface Input {
   readonly hasProject: boolean;
   /** The project that a folder on this machine belongs to. */
   readonly resolveProject?: (folder: string) => ProjectRef | undefined;
-  lines(): AsyncIterable<Line>;
+  lines(limit?: number): AsyncIterable<Line>;
   json(): AsyncIterable<JsonEvent>;
   /** Its first bytes. */
   head(): Promise<Buffer>;
@@ -116,12 +115,6 @@ export async function* fromJson(
     else if ("value" in event) yield* convert(fieldsOf(event.value), event);
     else if (close) yield* close(event.wrapper);
   }
-}
-
-/** A UUID that depends only on a record's identity in its source, so that every import gives it the same one. */
-export function stableUid(...identity: unknown[]): string {
-  const hex = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
 }
 
 /** A string that has something in it, trimmed. */

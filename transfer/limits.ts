@@ -2,7 +2,7 @@ import { MemoryError } from "../core/errors.ts";
 
 /** What an import refuses by name, so that no file can exhaust memory or time. */
 export const IMPORT_LIMITS = {
-  /** Characters in a line, a CSV row, one element of a JSON list or a Markdown file. It fits a memory with its history. */
+  /** Characters in a line, a CSV row, one element of a JSON list or a Markdown file. */
   recordLength: 64_000_000,
   nesting: 64,
   columns: 1_000,
@@ -15,6 +15,10 @@ export const IMPORT_LIMITS = {
   unpackedBytes: 256_000_000,
   unpackedRatio: 200,
 } as const;
+
+export const SNAPSHOT_FORMAT = "memory-snapshot";
+/** How every snapshot that we write begins. Repetitive texts pack very well, so it is exempt from the unpacked limit. */
+export const SNAPSHOT_START = `{"format":"${SNAPSHOT_FORMAT}"`;
 
 export const TOO_LONG = `is over the limit of ${IMPORT_LIMITS.recordLength / 1e6} MB for one record`;
 export const TOO_DEEP = `is nested deeper than the limit of ${IMPORT_LIMITS.nesting} levels`;

@@ -54,7 +54,7 @@ export async function openInput(
     modified: source.modified,
     start,
     head: () => headOf(source, 64),
-    lines: () => readLines(chunks(), IMPORT_LIMITS.recordLength),
+    lines: (limit: number = IMPORT_LIMITS.recordLength) => readLines(chunks(), limit),
     path: () => (path ??= scratch.pathOf(source)),
     async *json(): AsyncGenerator<JsonEvent> {
       yield* readJson(chunks(), await start());

@@ -1,5 +1,5 @@
-import type { Imported } from "../core/operations/import.ts";
 import type { TransferRecord } from "../core/records.ts";
+import type { Imported } from "../core/transfer/outcome.ts";
 import { isMemory } from "./format.ts";
 import type { Position, Problem, Reading } from "./read-parts.ts";
 
@@ -13,6 +13,7 @@ export interface Report {
   imported: number;
   updated: number;
   skipped: number;
+  changes: Imported["changes"];
   /** How many records failed. `errors` describes the first thousand. */
   failed: number;
   errors: Problem[];
@@ -22,6 +23,7 @@ type Batch = (Position & { readonly record: TransferRecord })[];
 
 /** The share of a full batch that a record takes. */
 function weightOf(record: TransferRecord): number {
+  if (record.type === "history") return JSON.stringify(record).length / BATCH.characters;
   if (!isMemory(record)) return 1 / BATCH.records;
   const text = typeof record.content === "string" ? record.content.length : 0;
   const whole = record.history?.length ? JSON.stringify(record).length : text;
@@ -34,7 +36,14 @@ function weightOf(record: TransferRecord): number {
 
 /** The report of an import that has so far met only these problems. */
 export function reportOf(problems: readonly Problem[]): Report {
-  return { imported: 0, updated: 0, skipped: 0, failed: problems.length, errors: problems.slice(0, KEPT_ERRORS) };
+  return {
+    imported: 0,
+    updated: 0,
+    skipped: 0,
+    changes: [],
+    failed: problems.length,
+    errors: problems.slice(0, KEPT_ERRORS),
+  };
 }
 
 function byPosition({ file: a = "", line }: Position, { file: b = "", line: other }: Position): number {
@@ -57,10 +66,11 @@ export async function sendRecords(
 ): Promise<void> {
   const sendBatch = async (batch: Batch): Promise<void> => {
     const records = batch.map(({ record }) => record);
-    const { imported, updated, skipped, errors } = await send(records);
+    const { imported, updated, skipped, changes, errors } = await send(records);
     report.imported += imported;
     report.updated += updated;
     report.skipped += skipped;
+    report.changes.push(...changes);
     for (const { index, message } of errors) {
       const { file, line } = batch[index];
       addProblem(report, { file, line, message: `line ${line}: ${message}` });

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { MemoryError } from "../core/errors.ts";
+import { pagesOf } from "../core/queue.ts";
 import type { TransferRecord } from "../core/records.ts";
 import { type Line, readLines } from "../platform/lines.ts";
 import { fileSource, gunzipped } from "./input/source.ts";
-import { IMPORT_LIMITS, TOO_LONG } from "./limits.ts";
+import { SNAPSHOT_FORMAT, TOO_LONG } from "./limits.ts";
 
-export const SNAPSHOT_FORMAT = "memory-snapshot";
-const VERSION = 1;
+const VERSION = 2;
+/** Format 1 put no bound on a line, so its snapshots are read up to what a string can hold. */
+export const FORMAT_ONE_LINE = 1_000_000_000;
+const LONG_LINE = 8_000_000;
 
 /** Whose memories a snapshot holds, and anything else that its writer wants to note. */
 export type SnapshotHeader = { readonly user?: string; readonly all_users?: boolean } & Record<string, unknown>;
@@ -59,13 +62,29 @@ function checkHeader(header: Record<string, unknown>): SnapshotHeader {
   return header;
 }
 
+/** Format 1 wrote all of a history on its memory's line. It goes on in records that are each small enough to store. */
+export function* inParts(
+  record: TransferRecord,
+  characters: number,
+): Generator<{ record: TransferRecord; characters: number }> {
+  if (characters < LONG_LINE || !("history" in record) || !Array.isArray(record.history) || !record.uid) {
+    return yield { record, characters };
+  }
+  const { history, uid, owner } = record;
+  const ends = history.length > 2 ? [history[0], history[history.length - 1]] : history;
+  yield { record: { ...record, history: ends }, characters: LONG_LINE };
+  for (const revisions of pagesOf(history.slice(1, -1), 4)) {
+    yield { record: { type: "history", owner, uid, revisions }, characters: JSON.stringify(revisions).length };
+  }
+}
+
 /**
  * A snapshot's records. Damage may show only at the last line, so read it through once before acting on any.
  * Line ends and empty lines are outside the checksum, as copying between systems changes them.
  */
 export async function* readSnapshot(
   lines: AsyncIterable<Line>,
-): AsyncGenerator<{ line: number; record: TransferRecord; header: SnapshotHeader }> {
+): AsyncGenerator<{ line: number; record: TransferRecord; characters: number; header: SnapshotHeader }> {
   const hash = createHash("sha256");
   let header: SnapshotHeader | undefined;
   let count = 0;
@@ -84,19 +103,18 @@ export async function* readSnapshot(
     hash.update(`${text}\n`);
     if (header) {
       count++;
-      yield { line, record: value as TransferRecord, header };
+      for (const part of inParts(value as TransferRecord, text?.length ?? 0)) yield { line, ...part, header };
     } else header = checkHeader(value);
   }
   if (!ended) throw damaged(`is cut off after ${count} records`);
 }
 
-/** The records of a snapshot file, plain or gzipped, as they were written. Yields none unless the whole file is sound. */
-export async function* readSnapshotFile(path: string): AsyncGenerator<TransferRecord> {
+/** The records of a snapshot file, plain or gzipped, each with its length. Damage throws, perhaps only after the last. */
+export async function* readSnapshotFile(path: string): AsyncGenerator<{ record: TransferRecord; characters: number }> {
   const source = await gunzipped(await fileSource(path));
   async function* text(): AsyncGenerator<string> {
     const decoder = new TextDecoder();
     for await (const chunk of source.bytes()) yield decoder.decode(chunk, { stream: true });
   }
-  for await (const _ of readSnapshot(readLines(text(), IMPORT_LIMITS.recordLength)));
-  for await (const { record } of readSnapshot(readLines(text(), IMPORT_LIMITS.recordLength))) yield record;
+  yield* readSnapshot(readLines(text(), FORMAT_ONE_LINE));
 }

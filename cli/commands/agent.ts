@@ -10,6 +10,7 @@ interface Rights {
   read?: string[];
   write?: Visibility[];
   description?: string;
+  inherit?: boolean;
 }
 
 export function defineAgent(command: Command): void {
@@ -26,9 +27,10 @@ export function defineAgent(command: Command): void {
     .argument("<name>")
     .option("--read <what...>", "shared, private (its own), and the only agents to read (default: all)", words)
     .option("--write <what...>", "shared, private, or none (default: shared and private)", visibilities)
-    .option("--description <text>", "what the agent is for");
-  act(add, async (shell, agent_id: string, { read, write, description }: Rights) => {
-    showKey(shell, await shell.call("agent.add", { agent_id, can_read: read, can_write: write, description }));
+    .option("--description <text>", "what the agent is for")
+    .option("--inherit", "let it read the private memories of the revoked agent that had its name");
+  act(add, async (shell, agent_id: string, { read, write, ...rest }: Rights) => {
+    showKey(shell, await shell.call("agent.add", { agent_id, can_read: read, can_write: write, ...rest }));
   });
 
   act(command.command("list", { isDefault: true }).description("list your agents and their rights"), async (shell) => {

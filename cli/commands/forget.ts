@@ -12,6 +12,7 @@ const SAMPLE = 5;
 interface Options extends FilterOptions {
   allProjects?: boolean;
   purge?: boolean;
+  wait?: boolean;
   dryRun?: boolean;
   yes?: boolean;
 }
@@ -20,6 +21,7 @@ export function defineForget(command: Command): void {
   addFilterOptions(command.argument("[id...]", "the memories to forget; or give a filter", each(memoryId)))
     .option("--all-projects", "let the filter reach every project")
     .option("--purge", "destroy the text, in the snapshots too; this cannot be undone")
+    .option("--wait", "with --purge: return only once the disk is cleared, in a large store too")
     .option("--dry-run", "show what would go, and change nothing")
     .option("--yes", "do not ask first");
   examples(command, [
@@ -39,7 +41,7 @@ export function defineForget(command: Command): void {
         asked = { ...asked, ids: preview.ids, filter: {} };
       }
     }
-    const result = await shell.call("forget", { ...asked, dry_run: dryRun });
+    const result = await shell.call("forget", { ...asked, wait: options.wait, dry_run: dryRun });
     shell.print(result, () => describe(result, purge === true));
   });
 }

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { resolveProject } from "../../clients/project.ts";
 import { userName } from "../../core/access.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
-import type { Imported } from "../../core/operations/import.ts";
 import type { TransferRecord } from "../../core/records.ts";
+import type { Change, Imported } from "../../core/transfer/outcome.ts";
 import { FORMATS } from "../../transfer/catalog.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
@@ -144,19 +144,34 @@ function otherOwners(shell: Shell, { owners }: Inventory): string[] {
     });
 }
 
-function describe({ parts, preview }: Inventory, { imported, updated, skipped }: Report, { dryRun }: Options): string {
+function describe({ parts, preview }: Inventory, report: Report, options: Options): string {
+  const { imported, updated, skipped } = report;
+  const changes = describeChanges(report, options);
   const formats = [...new Set(parts.map(({ format }) => format))].join(", ");
   const source = formats ? ` (${formats}${parts.length > 1 ? `, ${plural(parts.length, "file")}` : ""})` : "";
   const others = [updated > 0 && `${updated} updated`, skipped > 0 && `${skipped} skipped as known or deleted`];
   const counts = [`${counted(imported)}${source}`, ...others].filter(Boolean).join(", ");
-  if (!dryRun) return `Imported ${counts}.`;
+  if (!options.dryRun) return [`Imported ${counts}.`, ...changes].join("\n");
   const shown = preview.map(({ content }) => {
     const text = typeof content === "string" ? content : "";
     return `  ${printable(text.slice(0, PREVIEW_WIDTH))}${text.length > PREVIEW_WIDTH ? " [clipped]" : ""}`;
   });
-  return [...(shown.length > 0 ? ["It begins:"] : []), ...shown, `Would import ${counts}. Nothing was changed.`].join(
-    "\n",
-  );
+  return [
+    ...(shown.length > 0 ? ["It begins:"] : []),
+    ...shown,
+    ...(changes.length > 0 ? ["Besides adding memories:", ...changes] : []),
+    `Would import ${counts}. Nothing was changed.`,
+  ].join("\n");
+}
+
+function describeChange({ action, id, parts, what, withheld }: Change): string {
+  const subject = id === undefined ? `${action}:` : `${action} #${id}${parts ? ` (${parts.join(", ")})` : ""}:`;
+  return `  ${withheld ? "only with --trust: " : ""}${subject} ${printable(what)}`;
+}
+
+/** A dry run lists every change. A real one lists what cannot be undone, and what it left undone. */
+function describeChanges({ changes }: Report, { dryRun }: Options): string[] {
+  return changes.filter(({ action, withheld }) => dryRun || withheld || action === "purge").map(describeChange);
 }
 
 function failures(name: string, { errors, failed }: Report): string[] {

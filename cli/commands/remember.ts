@@ -78,9 +78,12 @@ function report(shell: Shell, written: Written): void {
   shell.print(written, () => describeWritten(written));
 }
 
-export function describeWritten({ id, action, space, project, replaced, conflicts }: Written): string {
+export function describeWritten({ id, action, space, project, replaced, conflicts, superseded_by }: Written): string {
   const team = space.startsWith("team:") ? ` with ${space.replace(":", " ")}` : "";
   const place = printable(`${project === null ? "for every project" : `in ${project}`}${team}`);
+  if (superseded_by !== null) {
+    return `Remembered #${id} ${place} as history: #${superseded_by} was said after its date, and has taken its place.`;
+  }
   const summary = {
     new: `Remembered #${id} ${place}.`,
     reinforce: `Already known as #${id}, which is now stronger.`,

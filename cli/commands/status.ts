@@ -36,6 +36,7 @@ function describe(status: Status): string {
   const rows = {
     memories: [...held, ...aside].join(", ") || "none yet",
     "to review": rules_to_review > 0 && `${plural(rules_to_review, "rule")}: run \`memory review\``,
+    purge: status.erasing && "its text is out of reach, but not yet cleared from the disk",
     user: status.user,
     project: status.project ?? "none: writes are global, and recall spans every project",
     home: status.home,

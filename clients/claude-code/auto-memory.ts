@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { digest } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { MemoryRecord } from "../../core/records.ts";
 import { splitFrontMatter } from "../../transfer/input/front-matter.ts";
@@ -30,6 +31,7 @@ export async function readAutoMemory(file: ChangedFile, project: string | null):
     kind: type === "feedback" ? "rule" : "note",
     origin: "captured",
     ref: `auto-memory:${name}`,
+    fingerprint: digest(content),
     created_at: new Date(Math.min(file.createdAt, file.changedAt)).toISOString(),
     project,
   };

@@ -13,9 +13,9 @@ import type { Payload } from "./payload.ts";
 function deliveryOf(event: HookEvent, payload: Payload, caller: Caller, captured: boolean): Delivery {
   const { session, transcript, source, said, inSubagent } = payload;
   const { user, project, time_zone, now } = caller;
-  const about = { caller: { user, project, time_zone, now }, session, transcript };
-  if (!captured) return { ...about, closed: true, since: Date.now() };
-  const at = new Date(now ?? Date.now()).toISOString();
+  const about = { caller: { user, project, time_zone, now }, session, transcript, at: now ?? Date.now() };
+  if (!captured) return { ...about, closed: true };
+  const at = new Date(about.at).toISOString();
   return {
     ...about,
     message: said?.text && !inSubagent ? { ...said, at } : undefined,

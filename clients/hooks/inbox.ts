@@ -7,10 +7,12 @@ import type { Message } from "../../core/sessions/message.ts";
 export interface Delivery {
   readonly caller: Pick<Caller, "user" | "project" | "time_zone" | "now">;
   readonly session: string;
+  /** When the hook ran. */
+  readonly at?: number;
   readonly message?: Message;
   /** A transcript to read on in. */
   readonly transcript?: string;
-  /** What the transcript has from before this time is not to be captured: a fork copied it, or capture was off. */
+  /** What the transcript has from before this time is not to be captured: a fork copied it. */
   readonly since?: number;
   /** Capture is off for this session. */
   readonly closed?: boolean;

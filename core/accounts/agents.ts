@@ -3,8 +3,10 @@ import type { Actor } from "../access.ts";
 import type { Key } from "../directory.ts";
 import { MemoryError } from "../errors.ts";
 import { cleanText, label } from "../fields.ts";
+import { LIMITS } from "../limits.ts";
 import { VISIBILITIES } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
+import type { Draft } from "../space/draft.ts";
 import { type IssuedKey, issueKey, type KeyView, keyHeldBy, revokeKey, viewOfKey } from "./keys.ts";
 import { agentName } from "./names.ts";
 
@@ -17,28 +19,40 @@ export const addAgent = operation({
     can_read: z.array(label).max(200).optional(),
     can_write: z.array(z.enum(VISIBILITIES)).optional(),
     description: z.string().overwrite(cleanText).max(2000).optional(),
+    /** Where the name is a revoked agent's: it is the same agent, so it gets its private memories back. */
+    inherit: z.boolean().default(false),
   }),
   async run(context, asked): Promise<IssuedKey> {
     const { actor } = context;
     requirePerson(actor, "add an agent");
-    const former = await keyHeldBy(context, actor.user, asked.agent_id);
-    const grant = {
-      user_id: actor.user,
-      agent_id: asked.agent_id,
-      can_read: [...new Set(asked.can_read ?? former?.can_read ?? [])],
-      can_write: [...new Set(asked.can_write ?? former?.can_write ?? VISIBILITIES)],
-      description: asked.description ?? former?.description ?? "",
-    };
-    return issueKey(context, grant, former);
+    return issueKey(context, async (draft) => {
+      const former = await keyHeldBy(context, actor.user, asked.agent_id);
+      if (former && former.revoked_at !== null && !asked.inherit) disown(context, draft, asked.agent_id);
+      return {
+        user_id: actor.user,
+        agent_id: asked.agent_id,
+        can_read: [...new Set(asked.can_read ?? former?.can_read ?? [])],
+        can_write: [...new Set(asked.can_write ?? former?.can_write ?? VISIBILITIES)],
+        description: asked.description ?? former?.description ?? "",
+      };
+    });
   },
 });
+
+/** Puts a revoked agent's private memories under a name that no agent can be given, as it has a comma. */
+function disown({ now }: Context, draft: Draft, agent: string): void {
+  for (const memory of [...draft.replica.index.all()]) {
+    if (memory.agent_id !== agent || memory.visibility !== "private") continue;
+    draft.edit(memory, { agent_id: `${agent.slice(0, LIMITS.nameLength - 20)}, revoked` }, now);
+  }
+}
 
 export const rotateAgent = operation({
   action: "rotate the agent's key",
   input: z.object({ agent_id: label }),
   async run(context, { agent_id }): Promise<IssuedKey> {
     const former = await agentKey(context, agent_id, "rotate");
-    if (former.revoked_at === null) return issueKey(context, former, former);
+    if (former.revoked_at === null) return issueKey(context, async () => former);
     throw new MemoryError(
       "refused",
       `Cannot rotate the key of "${agent_id}": it was revoked. \`memory agent add\` lets the agent back in.`,

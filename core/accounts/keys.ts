@@ -1,8 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { isoTime, isoTimeOrNull } from "../dates.ts";
 import { digest } from "../digest.ts";
 import type { Key } from "../directory.ts";
+import { nextStamp } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
+import type { Draft } from "../space/draft.ts";
 
 /** What may be shown of a key at any time. */
 export interface KeyView extends Omit<Key, "key_hash" | "created_at" | "revoked_at"> {
@@ -28,17 +30,32 @@ export async function keyHeldBy({ parts }: Context, user: string, agent: string 
   return (await parts.directory.keys(user)).find((key) => key.agent_id === agent);
 }
 
-/** Makes a key in YourMemory's form, and keeps only its hash. The `former` key of its holder stops working. */
-export async function issueKey({ parts, now }: Context, grant: Grant, former: Key | undefined): Promise<IssuedKey> {
-  const api_key = `ym_${randomBytes(32).toString("base64url")}`;
-  // An import keeps the later of two keys, so a successor is later even if the clock went back.
-  const created_at = Math.max(now, (former?.created_at ?? 0) + 1);
-  const key: Key = { ...grant, key_hash: digest(api_key), created_at, revoked_at: null };
-  await parts.directory.putKey(key);
+/**
+ * Makes a key in YourMemory's form for the grant that `decide` gives, and keeps only its hash. The key that its holder
+ * had stops working.
+ *
+ * A retry must get the same key, which is stored nowhere. So the key is derived from a random salt, which is kept with
+ * the reply, and from the request's id and key, which are not.
+ */
+export async function issueKey(context: Context, decide: (draft: Draft) => Promise<Grant>): Promise<IssuedKey> {
+  const { caller, parts, space, now } = context;
+  const request = `${caller.api_key} ${caller.request_id ?? crypto.randomUUID()}`;
+  const keyFrom = (salt: string): string => `ym_${createHmac("sha256", salt).update(request).digest("base64url")}`;
+  const { salt, ...issued } = await space.write(async (draft) => {
+    const grant = await decide(draft);
+    const former = await keyHeldBy(context, grant.user_id, grant.agent_id);
+    const salt = randomBytes(32).toString("hex");
+    // An import keeps the later of two keys, so a successor is later even if the clock went back.
+    const created_at = nextStamp(former?.created_at ?? 0, now);
+    const key: Key = { ...grant, key_hash: digest(keyFrom(salt)), created_at, revoked_at: null };
+    await parts.directory.putKey(key);
+    // The reply is kept only with a commit.
+    draft.setMark("last-key", now);
+    return { ...viewOfKey(key), rotated: former?.revoked_at === null, salt };
+  }, digest(request));
   return {
-    ...viewOfKey(key),
-    api_key,
-    rotated: former?.revoked_at === null,
+    ...issued,
+    api_key: keyFrom(salt),
     warning: "Save this key now. Only its hash is kept, so it cannot be shown again.",
   };
 }

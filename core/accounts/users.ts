@@ -40,7 +40,7 @@ export const addUser = operation({
       await directory.putMember({ team, user_id, role: role ?? known?.role ?? "writer" });
     }
     const grant = { user_id, agent_id: null, can_read: [], can_write: VISIBILITIES, description: "" };
-    const issued = await issueKey(context, grant, await keyHeldBy(context, user_id, null));
+    const issued = await issueKey(context, async () => grant);
     return { ...issued, teams: memberships(await directory.members({ user: user_id })) };
   },
 });

@@ -1,21 +1,36 @@
 import * as z from "zod";
 import { keeperOf, ownerOf, requireKeeper } from "../access.ts";
-import { type Filter, filter, select } from "../filter.ts";
+import { type Filter, filter, passing, select } from "../filter.ts";
 import type { Memory } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
+import type { Parts } from "../parts.ts";
 import type { TransferRecord } from "../records.ts";
+import type { Replica } from "../space/replica.ts";
+import type { RevisionEntry } from "../store.ts";
 import {
   accessRecords,
+  bytesOf,
+  historyRecords,
+  isLong,
+  keptOutRecords,
   linkRecords,
   memoryRecords,
   projectRecords,
-  tombstoneRecords,
 } from "../transfer/export-records.ts";
+import { inPages } from "../write/history.ts";
 
-const PAGE = { memories: 500, characters: 2_000_000 };
+/** Small enough that a recall which comes in between two pages hardly waits. */
+const PAGE = { memories: 200, characters: 1_000_000 };
 
-/** A space is written as its catalog, its memories, then their links, so that every name is known when it is used. */
-const cursor = z.object({ space: z.string(), part: z.enum(["catalog", "memories", "links"]), after: z.int() });
+const HISTORY_PAGE_BYTES = 8_000_000;
+
+/** A space is written as its catalog, its memories, their long histories, then their links, so that every name is known when it is used. */
+const cursor = z.object({
+  space: z.string(),
+  part: z.enum(["catalog", "memories", "history", "links"]),
+  /** An id; in the history, a count of revisions. */
+  after: z.int(),
+});
 type Cursor = z.output<typeof cursor>;
 
 export interface ExportPage {
@@ -36,7 +51,7 @@ export const exportRecords = operation({
   async run(context, asked): Promise<ExportPage> {
     const { actor, caller, engine } = context;
     if (asked.all_users) requireKeeper(actor, "export every user's memories");
-    const spaces = asked.all_users ? await everySpace(context) : [actor.space];
+    const spaces = asked.all_users ? await everySpace(context.parts) : [actor.space];
     const at = asked.cursor ?? startOf(spaces[0]);
     if (!at) return { records: [], cursor: null };
 
@@ -55,39 +70,58 @@ function startOf(space: string | undefined): Cursor | null {
 }
 
 /** Users and teams that have only keys or members so far count too. */
-async function everySpace({ parts: { store, directory } }: Context): Promise<string[]> {
+export async function everySpace({ store, directory }: Parts): Promise<string[]> {
   const users = (await directory.keys()).map((key) => `user:${key.user_id}`);
   const teams = (await directory.members()).map((member) => `team:${member.team}`);
   return [...new Set([...(await store.spaces()), ...users, ...teams])].sort();
 }
 
 async function pageOf(context: Context, at: Cursor, wanted: Filter, vectors: boolean): Promise<ExportPage> {
-  const { actor, space } = context;
+  const { parts, space } = context;
   const replica = await space.read();
-  const memories = select(context, replica, wanted);
-  if (at.part === "catalog") {
-    const isWhole = !actor.isAgent && Object.values(wanted).every((value) => value === undefined);
-    const used = new Set(memories.map((memory) => memory.project));
-    const records = [
-      ...projectRecords(replica, (project) => isWhole || used.has(project)),
-      ...(isWhole ? [...tombstoneRecords(replica), ...(await accessRecords(context))] : []),
-    ];
-    return { records, cursor: { ...at, part: "memories" } };
+  const isWanted = passing(context, replica.catalog, wanted);
+  const next = (part: Cursor["part"]): Cursor => ({ ...at, part, after: 0 });
+  if (at.part === "catalog") return { records: await catalogOf(context, replica, wanted), cursor: next("memories") };
+  if (at.part === "history") {
+    const histories = Map.groupBy(await parts.store.revisions(space.name, "all"), ({ id }) => replica.index.get(id));
+    const long = [...histories].flatMap(([memory, entries]) =>
+      memory && isWanted(memory) && isLong(entries) ? entries : [],
+    );
+    const [page] = inPages(long.slice(at.after), HISTORY_PAGE_BYTES);
+    if (!page) return { records: [], cursor: next("links") };
+    const records = await Array.fromAsync(historyRecords(context, replica, page));
+    return { records, cursor: { ...at, after: at.after + page.length } };
   }
-  const page = firstPage(memories.filter(({ id }) => id > at.after).sort((a, b) => a.id - b.id));
-  const last = page.at(-1);
-  if (!last) return { records: [], cursor: at.part === "memories" ? { ...at, part: "links", after: 0 } : null };
+  const ids = await parts.store.ids(space.name, { after: at.after, limit: PAGE.memories });
+  if (ids.length === 0) return { records: [], cursor: at.part === "memories" ? next("history") : null };
+  const memories = ids.flatMap((id) => replica.index.get(id) ?? []).filter(isWanted);
+  const entries = at.part === "links" ? [] : await parts.store.revisions(space.name, ids);
+  const page = at.part === "links" ? memories : firstPage(memories, entries);
+  const after = page.length < memories.length ? page[page.length - 1].id : ids[ids.length - 1];
   const records = await (at.part === "links"
     ? linkRecords(context, replica, page)
-    : memoryRecords(context, page, () => vectors));
-  return { records, cursor: { ...at, after: last.id } };
+    : memoryRecords(context, page, entries, () => vectors));
+  return { records, cursor: { ...at, after } };
 }
 
-function firstPage(memories: readonly Memory[]): Memory[] {
+async function catalogOf(context: Context, replica: Replica, wanted: Filter): Promise<TransferRecord[]> {
+  if (!context.actor.isAgent && Object.values(wanted).every((value) => value === undefined)) {
+    return [
+      ...projectRecords(replica, () => true),
+      ...keptOutRecords(replica.catalog),
+      ...(await accessRecords(context)),
+    ];
+  }
+  const used = new Set(select(context, replica, wanted).map((memory) => memory.project));
+  return projectRecords(replica, (project) => used.has(project));
+}
+
+function firstPage(memories: readonly Memory[], entries: readonly RevisionEntry[]): Memory[] {
+  const histories = Map.groupBy(entries, ({ id }) => id);
   let characters = 0;
-  return memories.slice(0, PAGE.memories).filter(({ content }) => {
+  return memories.filter(({ id, content }) => {
     const fits = characters < PAGE.characters;
-    characters += content.length;
+    characters += content.length + bytesOf(histories.get(id) ?? []);
     return fits;
   });
 }

@@ -6,21 +6,26 @@ import { filter, select } from "../filter.ts";
 import { changeableMemory } from "../guards.ts";
 import type { Memory } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
+import type { Erased } from "../parts.ts";
 import { inScope, scopeOf } from "../projects.ts";
+import { giveWay, pagesOf } from "../queue.ts";
 import type { Replica } from "../space/replica.ts";
 import { type MemoryView, viewOf } from "../view.ts";
-import { erasing, purge } from "../write/purge.ts";
+import { idsThatHeld } from "../write/history.ts";
+import { purge, tombstonesFor } from "../write/purge.ts";
 
 const input = z.object({
   ids: z.array(id).default([]),
   filter: filter.default({}),
   all_projects: z.boolean().default(false),
   purge: z.boolean().default(false),
+  /** After a purge: reply only once the disk is cleared, however long that takes. */
+  wait: z.boolean().default(false),
   dry_run: z.boolean().default(false),
 });
 type Input = z.output<typeof input>;
 
-export interface Forgotten {
+export interface Forgotten extends Partial<Erased> {
   /** How many were forgotten, or would be. */
   forgotten: number;
   ids: number[];
@@ -30,8 +35,6 @@ export interface Forgotten {
   purged: boolean;
   /** After a purge: other memories that hold the same text, now or in their history. */
   also_in?: number[];
-  /** After a purge: places that may still hold a copy. */
-  not_cleared?: string[];
 }
 
 /** Takes memories out of recall, where they can be restored. A purge destroys them instead. */
@@ -63,10 +66,9 @@ export const forget = operation({
 
     const memories = chosen(context, await space.read(), asked);
     if (!asked.purge) return reply(memories);
-    const also_in = await holdersOf(context, memories);
-    if (asked.dry_run || memories.length === 0) return { ...reply(memories), also_in };
-    const not_cleared = await erasing(context, () => space.write((draft) => purge(context, draft, memories)));
-    return { ...reply(memories), also_in, not_cleared };
+    const isDone = asked.dry_run || memories.length === 0;
+    const erased = isDone ? {} : await purge(context, await tombstonesFor(context, memories), asked.wait);
+    return { ...reply(memories), also_in: await holdersOf(context, memories), ...erased };
   },
 });
 
@@ -90,15 +92,18 @@ const SEARCHED_TEXTS = 200;
 async function holdersOf(context: Context, purged: readonly Memory[]): Promise<number[]> {
   const { parts, space } = context;
   const texts = purged.slice(0, SEARCHED_TEXTS).map((memory) => comparable(memory.content));
-  const holds = ({ content }: { content: string }): boolean => {
+  const holds = (content: string): boolean => {
     const text = comparable(content);
     return texts.some((wanted) => text.includes(wanted));
   };
   const gone = new Set(purged.map((memory) => memory.id));
-  const others = select(context, await space.read(), {}).filter((memory) => !gone.has(memory.id));
-  const history = await parts.store.history(
-    space.name,
-    others.map((memory) => memory.id),
-  );
-  return others.filter((memory) => holds(memory) || history.get(memory.id)?.some(holds)).map((memory) => memory.id);
+  const once = await idsThatHeld(parts.store, space.name, holds);
+  const holders: number[] = [];
+  for (const page of pagesOf(select(context, await space.read(), {}), 2000)) {
+    holders.push(
+      ...page.filter(({ id, content }) => !gone.has(id) && (once.has(id) || holds(content))).map(({ id }) => id),
+    );
+    await giveWay();
+  }
+  return holders;
 }

@@ -3,12 +3,14 @@ import { MemoryError } from "../errors.ts";
 import { label } from "../fields.ts";
 import { select } from "../filter.ts";
 import { isCurrent } from "../memory.ts";
+import { union } from "../merge/catalog.ts";
+import { nextStamp } from "../merge/stamps.ts";
 import { type Context, operation } from "../operation.ts";
-import { findProject, giveAliases, projectChoice, requireProject } from "../projects.ts";
+import { findProject, giveAliases, moveProjects, projectChoice, requireProject } from "../projects.ts";
 import type { Draft } from "../space/draft.ts";
 import type { Project } from "../store.ts";
 
-export interface ProjectView extends Project {
+export interface ProjectView extends Pick<Project, "name" | "aliases"> {
   memories: number;
   last_used: string | null;
   /** Whether the caller is in it. */
@@ -25,7 +27,8 @@ export const listProjects = operation({
     const members = Map.groupBy(select(context, replica, {}).filter(isCurrent), (memory) => memory.project);
     const current = caller.project && findProject(catalog, caller.project);
     const projects = [...catalog.projects.values()].map((project) => ({
-      ...project,
+      name: project.name,
+      aliases: project.aliases,
       memories: members.get(project.name)?.length ?? 0,
       last_used: catalog.activity.get(project.name)?.at(-1) ?? null,
       current: project === current,
@@ -57,7 +60,7 @@ export const renameProject = operation({
   },
 });
 
-export const mergeProjects = operation({
+export const joinProjects = operation({
   action: "merge the projects",
   input: z.object({ from: projectChoice, into: projectChoice }),
   run(context, asked): Promise<Moved> {
@@ -73,13 +76,14 @@ export const mergeProjects = operation({
 export const linkProject = operation({
   action: "link the project",
   input: z.object({ name: label }),
-  run(context, { name }): Promise<Project> {
+  run(context, { name }): Promise<Pick<Project, "name" | "aliases">> {
     return reshape(context, (draft) => {
       const folder = context.caller.project;
       if (!folder)
         throw new MemoryError("refused", "Cannot link: this folder is no project. Run it in the project's folder.");
-      giveAliases(draft, name, folder.aliases);
-      return requireProject(draft.replica.catalog, name);
+      const project = giveAliases(draft, name, folder.aliases);
+      draft.setProject(name, { ...project, named_at: nextNameStamp(context, draft) });
+      return { name, aliases: project.aliases };
     });
   },
 });
@@ -91,13 +95,19 @@ async function reshape<T>({ actor, caller, space }: Context, decide: (draft: Dra
   return space.write(decide, caller.request_id);
 }
 
-function move({ now }: Context, draft: Draft, from: Project, into: string): Moved {
-  const { index, catalog } = draft.replica;
-  const memories = [...index.all()].filter((memory) => memory.project === from.name);
-  for (const memory of memories) draft.edit(memory, { project: into }, now);
-  draft.addActivity(into, catalog.activity.get(from.name) ?? []);
-  draft.setActivity(from.name, null);
+/** Projects share one clock, since they compete for names and folders. */
+function nextNameStamp({ now }: Context, { replica }: Draft): number {
+  return nextStamp(Math.max(0, ...[...replica.catalog.projects.values()].map(({ named_at }) => named_at)), now);
+}
+
+function move(context: Context, draft: Draft, from: Project, into: string): Moved {
+  const both = [from, draft.replica.catalog.projects.get(into) ?? from];
+  draft.setProject(into, {
+    name: into,
+    aliases: union(...both.map(({ aliases }) => aliases)),
+    uids: union(...both.map(({ uids }) => uids)),
+    named_at: nextNameStamp(context, draft),
+  });
   draft.setProject(from.name, null);
-  giveAliases(draft, into, from.aliases);
-  return { project: into, moved: memories.length };
+  return { project: into, moved: moveProjects(draft, new Map([[from.name, into]])) };
 }

@@ -11,7 +11,7 @@ import { rank } from "../recall/rank.ts";
 import { reinforceRecalled } from "../reinforcement.ts";
 import type { Replica } from "../space/replica.ts";
 import { type MemoryView, rounded, viewOf } from "../view.ts";
-import { textAt } from "../write/history.ts";
+import { textsAt } from "../write/history.ts";
 import { relativePath } from "../write/prepare.ts";
 
 const K = `must be a whole number from 1 to the limit of ${LIMITS.results}`;
@@ -136,9 +136,9 @@ function heldAt(memory: Memory, time: number): boolean {
 
 async function asWordedAt({ parts, space }: Context, hits: Hit[], time: number): Promise<Hit[]> {
   const edited = hits.filter((hit) => hit.memory.updated_at > time).map((hit) => hit.memory.id);
-  const history = await parts.store.history(space.name, edited);
+  const texts = await textsAt(parts.store, space.name, edited, time);
   return hits.map((hit) => {
-    const content = textAt(hit.memory, history.get(hit.memory.id) ?? [], time);
+    const content = texts.get(hit.memory.id) ?? hit.memory.content;
     return content === hit.memory.content ? hit : { ...hit, memory: { ...hit.memory, content, approved: false } };
   });
 }

@@ -3,7 +3,7 @@ import { dayOf, readDate } from "../dates.ts";
 import { content, id, label, paths, unit } from "../fields.ts";
 import { changeableMemory, requireWrite } from "../guards.ts";
 import { guessCategory } from "../language/category.ts";
-import { CATEGORIES, KINDS, type Memory, type Origin, VISIBILITIES } from "../memory.ts";
+import { CATEGORIES, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } from "../memory.ts";
 import { type Context, operation } from "../operation.ts";
 import { ensureProject, projectChoice } from "../projects.ts";
 import { reinforce } from "../reinforcement.ts";
@@ -50,7 +50,8 @@ export const remember = operation({
     const { actor, caller, parts, space, now, timeZone } = context;
     requireWrite(actor, asked.visibility);
     const { text, found } = prepareText(asked.content, asked.kind);
-    const created_at = asked.at === undefined ? now : readDate(asked.at, timeZone, "start");
+    const said_at = asked.at === undefined ? undefined : readDate(asked.at, timeZone, "start");
+    const created_at = said_at ?? now;
     const embedding = parts.embedder.embed(
       passagesOf({ content: text, kind: asked.kind, speaker: asked.speaker ?? null }),
     );
@@ -63,7 +64,7 @@ export const remember = operation({
       const incoming = { ...fields, project: choice === undefined ? null : ensureProject(draft, choice) };
       draft.usedOn(dayOf(now, timeZone), incoming.project);
 
-      const { same, successor, ...known } = compare(draft.replica, actor, incoming, vectors);
+      const { same, successor, ...known } = compare(draft.replica, actor, { ...incoming, said_at }, vectors);
       const ended = successor && {
         state: "superseded" as const,
         superseded_by: successor.id,
@@ -76,7 +77,13 @@ export const remember = operation({
       const conflicts = known.conflicts.filter(({ id }) => id !== asked.supersedes);
       const replaced = outdated
         .filter(({ id }) => id !== memory.id)
-        .map((old) => draft.edit(old, { state: "superseded", superseded_by: memory.id, valid_to: created_at }, now));
+        .map((old) =>
+          draft.edit(
+            old,
+            { state: "superseded", superseded_by: memory.id, valid_to: Math.max(created_at, old.created_at) },
+            now,
+          ),
+        );
       if (!same) relink(draft, memory, vectors, conflicts);
 
       return {
@@ -98,6 +105,7 @@ function fieldsOf(context: Context, asked: Input, created_at: number): Omit<Memo
   const { actor, caller, now } = context;
   const root = typeof asked.project === "object" ? asked.project.root : caller.project?.root;
   return {
+    ...INITIAL,
     uid: crypto.randomUUID(),
     content: asked.content,
     kind: asked.kind,
@@ -111,15 +119,10 @@ function fieldsOf(context: Context, asked: Input, created_at: number): Omit<Memo
     approved: asked.kind === "rule" && actor.mayApprove,
     thread: asked.thread ?? null,
     speaker: asked.speaker ?? null,
-    ref: null,
     created_at,
     updated_at: now,
-    valid_to: null,
     last_accessed_at: now,
-    recall_count: 0,
     pinned: asked.pinned,
-    state: "active",
-    superseded_by: null,
   };
 }
 

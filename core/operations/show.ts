@@ -5,10 +5,15 @@ import { visibleMemory } from "../guards.ts";
 import { isCurrent, type Memory } from "../memory.ts";
 import { operation } from "../operation.ts";
 import { type MemoryView, type RevisionView, viewOf, viewOfRevision } from "../view.ts";
+import { inPages, readHistory } from "../write/history.ts";
+
+const SHOWN_HISTORY_BYTES = 16_000_000;
 
 export interface Shown extends MemoryView {
   /** Its earlier texts, and those of the memories that it superseded (which have an `id`), oldest first. */
   history: (RevisionView & { id?: number })[];
+  /** How many of its oldest texts were too much for one reply. `memory export` has them all. */
+  history_omitted?: number;
   links: (MemoryView & { link: EdgeKind; weight: number })[];
 }
 
@@ -18,7 +23,9 @@ export const show = operation({
   async run({ actor, parts, space, now }, asked): Promise<Shown> {
     const replica = await space.read();
     const memory = visibleMemory(actor, replica, asked.id);
-    const revisions = (await parts.store.history(space.name, [memory.id])).get(memory.id) ?? [];
+    const entries = await parts.store.revisions(space.name, [memory.id]);
+    const [newest = []] = inPages(entries.toReversed(), SHOWN_HISTORY_BYTES);
+    const revisions = (await Array.fromAsync(readHistory(parts.store, space.name, newest.reverse()))).flat();
     const superseded = [...replica.index.all()].filter((other) => other.superseded_by !== null && actor.sees(other));
     const earlier = predecessors(memory, superseded).map(({ id, content, created_at, valid_to }) => ({
       id,
@@ -36,6 +43,7 @@ export const show = operation({
     return {
       ...viewOf(memory, now),
       history: [...earlier, ...revisions.map(viewOfRevision)],
+      ...(newest.length < entries.length && { history_omitted: entries.length - newest.length }),
       links: [...links.values()],
     };
   },

@@ -9,7 +9,6 @@ import { reinforce } from "../reinforcement.ts";
 import { passagesOf } from "../search/passages.ts";
 import { viewOf } from "../view.ts";
 import { compare } from "../write/compare.ts";
-import { retire } from "../write/history.ts";
 import { prepareText } from "../write/prepare.ts";
 import { relink } from "../write/relink.ts";
 import { originOf, type Written } from "./remember.ts";
@@ -31,7 +30,7 @@ export const update = operation({
     const { text, found } = prepareText(asked.content, seen.kind);
     const vectors = await parts.embedder.embed(passagesOf({ ...seen, content: text }));
 
-    return space.write(async (draft): Promise<Written> => {
+    return space.write((draft): Written => {
       const old = changeableMemory(actor, draft.replica, asked.id);
       refuseLoss(old, text);
       if (asked.expected_content !== undefined && asked.expected_content !== old.content) {
@@ -40,24 +39,19 @@ export const update = operation({
           `Cannot update memory ${old.id}: its text has changed since you read it. Read it again, and edit that.`,
         );
       }
-      const history = (await parts.store.history(space.name, [old.id])).get(old.id) ?? [];
-      const known = compare(draft.replica, actor, { ...old, content: text, created_at: now }, vectors);
+      const known = compare(draft.replica, actor, { ...old, content: text }, vectors);
       const conflicts = [...known.outdated, ...known.conflicts].filter((other) => other.id !== old.id);
 
       const weights = { importance: asked.importance ?? old.importance, category: asked.category ?? old.category };
-      let memory = reinforce(draft, old, now);
-      if (text === old.content) {
-        memory = draft.edit(memory, weights, now);
-      } else {
-        memory = draft.edit(
-          memory,
-          { ...weights, content: text, origin: originOf(context), approved: false },
-          now,
-          vectors,
-        );
-        draft.setHistory(old.id, [...history, retire(old, history, memory.updated_at)]);
-        relink(draft, memory, vectors, conflicts);
-      }
+      const isNewText = text !== old.content;
+      const rewritten = isNewText && { content: text, origin: originOf(context), approved: false };
+      const memory = draft.edit(
+        reinforce(draft, old, now),
+        { ...weights, ...rewritten },
+        now,
+        isNewText ? vectors : undefined,
+      );
+      if (isNewText) relink(draft, memory, vectors, conflicts);
       draft.usedOn(dayOf(now, timeZone), memory.project);
       return {
         ...viewOf(memory, now),

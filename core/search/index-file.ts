@@ -1,11 +1,12 @@
 /** The search index as one file, which loads far faster than the index is rebuilt from the store. It is only a cache. */
+import { isDeepStrictEqual } from "node:util";
 import type { Memory } from "../memory.ts";
 import type { SavedKeywords } from "./keyword-index.ts";
 import type { SavedThreads } from "./thread-index.ts";
 import type { SavedVectors } from "./vector-index.ts";
 
 /** Raise it when the layout, the terms or the passages change: older files are then rebuilt from the store. */
-const VERSION = 2;
+const VERSION = 3;
 const HEADER_BYTES = 12;
 
 export interface SavedIndex {
@@ -52,6 +53,7 @@ function toChanges(memories: readonly (Memory | null)[]): Change[] {
       if (memory[field] !== previous[field]) change[field] = memory[field];
     }
     if (memory.context_paths.length === 0 && previous.context_paths?.length === 0) change.context_paths = undefined;
+    if (isDeepStrictEqual(memory.stamps, previous.stamps)) change.stamps = undefined;
     previous = memory;
     return change;
   });

@@ -5,7 +5,7 @@ import type { Memory } from "../memory.ts";
 const PASSAGE_LENGTH = 280;
 
 /** Embedding is the cost of a write, so a very long text gets vectors for a sample. Keywords cover all of it. */
-const MOST_VECTORS = { episode: 6, recap: 256, note: 256, rule: 256 } as const;
+const MOST_VECTORS = { episode: 6, recap: 256, note: 256, rule: 256, lesson: 6 } as const;
 
 const SENTENCE_END = /(?<=[.!?…]["'”’»)]?)[ \t]+|(?<=[。！？])|\n+/;
 const ROLES = /^(?:user|human|assistant|ai|agent|bot|model|system|tool)$/i;

@@ -1,6 +1,6 @@
+import { isoTime } from "../dates.ts";
 import type { Memory } from "../memory.ts";
 import { estimateTokens } from "../recall/pack.ts";
-import { timesOf } from "../view.ts";
 import { frameMemories } from "./frame.ts";
 
 /** A memory, or the part of it that there is room for. */
@@ -15,7 +15,7 @@ export function framePieces(pieces: readonly Piece[], timeZone: string): string 
   return frameMemories(
     pieces.map(({ memory, excerpt }) => ({
       ...memory,
-      ...timesOf(memory),
+      created_at: isoTime(memory.created_at),
       // A person approved the whole text. A part of it may say something else.
       ...(excerpt !== undefined && { content: `${excerpt} [clipped]`, approved: false }),
     })),

@@ -1,4 +1,5 @@
 import { isoTime } from "../dates.ts";
+import { nextStamp } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
 import { ensureProject } from "../projects.ts";
 import type { MemoryRecord } from "../records.ts";
@@ -43,9 +44,7 @@ export async function keepNotes(
   const records = files.map(({ record, rewritten }): MemoryRecord => {
     const known = lookup.byRef({ project, thread: null, ref: record.ref ?? null });
     if (!known || !rewritten || known.content === record.content) return { ...record, project };
-    const { pinned, importance, created_at } = known;
-    const updated_at = isoTime(Math.max(context.now, known.updated_at + 1));
-    return { ...record, project, pinned, importance, created_at: isoTime(created_at), updated_at };
+    return { ...record, project, updated_at: isoTime(nextStamp(known.updated_at, context.now)) };
   });
   await store(context, records);
 }

@@ -1,5 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
+import { digest } from "../digest.ts";
 import type { Edge } from "../edge.ts";
-import type { Memory, Revision } from "../memory.ts";
+import type { Memory, NewMemory, Revision } from "../memory.ts";
+import { mergeOptOuts, mergeTombstones } from "../merge/catalog.ts";
+import { asRevision } from "../merge/memory.ts";
+import { edited, withFading } from "../merge/stamps.ts";
+import type { OptOut } from "../store.ts";
 import { type Changes, type Head, type Project, type Tombstone, WHOLE_SPACE } from "../store.ts";
 import { rounded } from "../view.ts";
 import type { Replica } from "./replica.ts";
@@ -24,6 +30,7 @@ export class Draft {
     projects: new Map(),
     activity: new Map(),
     tombstones: new Map(),
+    optOuts: new Map(),
     marks: new Map(),
   };
   readonly #head: Head;
@@ -45,7 +52,7 @@ export class Draft {
   }
 
   /** Stores a new memory, under the wanted id if that is free. */
-  add(fields: Omit<Memory, "id" | "space">, vectors: Float32Array[], wantedId = 0): Memory {
+  add(fields: NewMemory, vectors: Float32Array[], wantedId = 0): Memory {
     const isFree = wantedId > 0 && wantedId <= LARGEST_KEPT_ID && !this.replica.index.get(wantedId);
     const id = isFree && !this.changes.removed.has(wantedId) ? wantedId : this.#nextId;
     this.#nextId = Math.max(this.#nextId, id + 1);
@@ -54,7 +61,8 @@ export class Draft {
   }
 
   /** Stores a memory as given. A new text comes with its vectors. */
-  put(memory: Memory, vectors?: Float32Array[]): Memory {
+  put(given: Memory, vectors?: Float32Array[]): Memory {
+    const memory = withFading(given);
     this.changes.memories.set(memory.id, memory);
     this.changes.usage.delete(memory.id);
     if (vectors) this.changes.vectors.set(memory.id, vectors);
@@ -62,9 +70,12 @@ export class Draft {
     return memory;
   }
 
-  /** A change that somebody chose, which outranks the version before it in a merge even if the clock went back. */
+  /** A change that somebody chose. What it changes is stamped, and a text that it replaces goes to history. */
   edit(memory: Memory, fields: Partial<Memory>, now: number, vectors?: Float32Array[]): Memory {
-    return this.put({ ...memory, ...fields, updated_at: Math.max(now, memory.updated_at + 1) }, vectors);
+    const after = edited(memory, fields, now);
+    if (after.content === memory.content) return this.put(after, vectors);
+    this.addHistory(memory.id, [asRevision(memory, after)]);
+    return this.put({ ...after, fingerprint: after.fingerprint ?? digest(memory.content) }, vectors);
   }
 
   use(memory: Memory, usage: Pick<Memory, "last_accessed_at" | "recall_count">): Memory {
@@ -82,16 +93,37 @@ export class Draft {
     edges.set(id, []);
     removed.add(id);
     this.replica.remove(id);
-    this.bury(tombstone);
+    this.#bury(tombstone);
   }
 
-  bury(tombstone: Tombstone): void {
-    this.changes.tombstones.set(tombstone.uid, tombstone);
-    this.replica.catalog.tombstones.set(tombstone.uid, tombstone);
+  /** Keeps the tombstones, and deletes whichever of their memories are here. */
+  removeAll(tombstones: readonly Tombstone[]): void {
+    for (const tombstone of tombstones) {
+      const memory = this.replica.lookup.byUid(tombstone.uid);
+      if (memory) this.remove(memory.id, tombstone);
+      else this.#bury(tombstone);
+    }
   }
 
-  setHistory(id: number, revisions: readonly Revision[]): void {
-    this.changes.history.set(id, revisions);
+  #bury(tombstone: Tombstone): void {
+    const { tombstones } = this.replica.catalog;
+    const merged = mergeTombstones(tombstones.get(tombstone.uid), tombstone);
+    if (isDeepStrictEqual(merged, tombstones.get(merged.uid))) return;
+    this.changes.tombstones.set(merged.uid, merged);
+    tombstones.set(merged.uid, merged);
+  }
+
+  setOptOut(optOut: OptOut): void {
+    const { optOuts } = this.replica.catalog;
+    const merged = mergeOptOuts(optOuts.get(optOut.session), optOut);
+    if (isDeepStrictEqual(merged, optOuts.get(merged.session))) return;
+    this.changes.optOuts.set(merged.session, merged);
+    optOuts.set(merged.session, merged);
+  }
+
+  addHistory(id: number, revisions: readonly Revision[]): void {
+    if (revisions.length > 0)
+      this.changes.history.set(id, distinct([...(this.changes.history.get(id) ?? []), ...revisions]));
   }
 
   /** Replaces the edges that a memory owns. Of two to one target, the later is kept. */
@@ -126,6 +158,12 @@ export class Draft {
   setMark(key: string, value: unknown): void {
     this.changes.marks.set(key, value);
   }
+}
+
+/** Of two copies of a revision, the one that was replaced first. */
+function distinct(revisions: readonly Revision[]): Revision[] {
+  const latestFirst = revisions.toSorted((a, b) => b.replaced_at - a.replaced_at);
+  return [...new Map(latestFirst.map((each) => [`${each.written_at} ${each.content}`, each])).values()];
 }
 
 function setOrDelete<T>(key: string, value: T | null, changes: Map<string, T | null>, held: Map<string, T>): void {

@@ -8,6 +8,7 @@ export class Lookup {
   readonly #get: (id: number) => Memory | undefined;
   readonly #byUid = new Map<string, number>();
   readonly #byRef = new Map<string, number>();
+  readonly #byFingerprint = new Map<string, Set<number>>();
   /** Keyed by a hash, so that the texts are not held twice. */
   readonly #byText = new Map<number, number[]>();
 
@@ -24,6 +25,12 @@ export class Lookup {
     if (after) {
       this.#byUid.set(after.uid, after.id);
       if (after.ref !== null) this.#byRef.set(refKey(after), after.id);
+    }
+    if (after?.fingerprint) {
+      this.#byFingerprint.set(
+        after.fingerprint,
+        (this.#byFingerprint.get(after.fingerprint) ?? new Set()).add(after.id),
+      );
     }
     if (!after || after.content === before?.content) return;
     const hash = hashOf(comparable(after.content));
@@ -48,6 +55,11 @@ export class Lookup {
       if (memory && accept(memory) && comparable(memory.content) === text) return memory;
     }
     return undefined;
+  }
+
+  byFingerprint(fingerprint: string, accept: (memory: Memory) => boolean): Memory | undefined {
+    const holders = [...(this.#byFingerprint.get(fingerprint) ?? [])].flatMap((id) => this.#get(id) ?? []);
+    return holders.find((memory) => memory.fingerprint === fingerprint && accept(memory));
   }
 
   #find(id: number | undefined): Memory | undefined {

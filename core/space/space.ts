@@ -85,7 +85,11 @@ export class Space {
     });
   }
 
-  /** Drops the replica, with all that its index still holds of removed memories. */
+  cacheWasCleared(): void {
+    if (this.#replica) this.#replica.uncached = this.size;
+  }
+
+  /** Drops the replica, which loads again when next used. */
   unload(): Promise<void> {
     return this.#inTurn(() => {
       this.#replica = undefined;

@@ -1,73 +1,111 @@
 import { type Actor, userName } from "../access.ts";
+import { digest } from "../digest.ts";
 import { guessCategory } from "../language/category.ts";
-import { isStatement, type Memory, type Revision } from "../memory.ts";
+import { INITIAL, isStatement, type Memory, type NewMemory, type Revision } from "../memory.ts";
+import { stampsOfFormatOne, wasChosen, withFading } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
-import type { RecordOf } from "../records.ts";
+import { PORTABLE, type RecordOf } from "../records.ts";
 import { scrubSecrets } from "../scrub/secrets.ts";
 import type { Replica } from "../space/replica.ts";
+import type { ImportOptions } from "./outcome.ts";
 
 /** A memory record on its way in, scrubbed and with its gaps filled. */
 export interface Arrival {
   record: RecordOf<"memory">;
-  fields: Omit<Memory, "id" | "space">;
+  fields: NewMemory;
   history: Revision[];
+  /** It is another store's copy of a memory, from a snapshot. Any other record is a reading of a source, such as a file. */
+  isCopy: boolean;
   /** Set once it is known that the text is new here. */
   vectors?: Float32Array[];
 }
 
+export function scrubbed(text: string, { verbatim }: ImportOptions): string {
+  return verbatim ? text : scrubSecrets(text).text.trim();
+}
+
+export function scrubbedHistory(history: readonly Revision[], options: ImportOptions): Revision[] {
+  return history
+    .map((revision) => ({ ...revision, content: scrubbed(revision.content, options) }))
+    .filter(({ content }) => content !== "");
+}
+
 /** Approvals and a person's authorship are taken only on trust. Only the keeper may say who else wrote a record. */
-export function arrivalOf({ actor, now }: Context, record: RecordOf<"memory">, trust: boolean): Arrival {
-  const content = scrubSecrets(record.content).text.trim();
-  const kind = record.kind ?? "note";
-  const origin = record.origin ?? "imported";
+export function arrivalOf({ actor, now }: Context, record: RecordOf<"memory">, options: ImportOptions): Arrival {
+  const { id: _, ...stated } = Object.fromEntries(
+    PORTABLE.flatMap((name) => (record[name] == null ? [] : [[name, record[name]]])),
+  );
+  const content = scrubbed(record.content, options);
+  const history = scrubbedHistory(record.history ?? [], options);
   const created_at = record.created_at ?? now;
+  const fields: NewMemory = {
+    ...INITIAL,
+    ...stated,
+    uid: record.uid ?? crypto.randomUUID(),
+    content,
+    category: record.category ?? (isStatement({ kind: record.kind ?? "note" }) ? guessCategory(content) : "fact"),
+    user_id: actor.keeper && record.user_id ? userName(record.user_id) : actor.user,
+    agent_id: (actor.isAgent ? undefined : record.agent_id) ?? actor.agent,
+    origin: (record.origin !== "person" || options.trust ? record.origin : undefined) ?? "imported",
+    approved: options.trust && record.approved === true,
+    created_at,
+    updated_at: record.updated_at ?? created_at,
+    // Imported dates are old, and the first sweep would bury them all.
+    last_accessed_at: record.last_accessed_at ?? now,
+  };
+  const isCopy = record.uid != null && (record.stamps != null || record.linked === true);
   return {
     record,
-    history: (record.history ?? []).map((revision) => ({ ...revision, content: scrubSecrets(revision.content).text })),
-    fields: {
-      uid: record.uid ?? crypto.randomUUID(),
-      content,
-      kind,
-      category: record.category ?? (isStatement({ kind }) ? guessCategory(content) : "fact"),
-      importance: record.importance ?? 0.5,
-      user_id: actor.keeper && record.user_id ? userName(record.user_id) : actor.user,
-      agent_id: (actor.isAgent ? undefined : record.agent_id) ?? actor.agent,
-      visibility: record.visibility ?? "shared",
-      project: record.project ?? null,
-      context_paths: record.context_paths ?? [],
-      origin: origin === "person" && !trust ? "imported" : origin,
-      approved: trust && record.approved === true,
-      thread: record.thread ?? null,
-      speaker: record.speaker ?? null,
-      ref: record.ref ?? null,
-      created_at,
-      updated_at: record.updated_at ?? created_at,
-      valid_to: record.valid_to ?? null,
-      // Imported dates are old, and the first sweep would bury them all.
-      last_accessed_at: record.last_accessed_at ?? now,
-      recall_count: record.recall_count ?? 0,
-      pinned: record.pinned ?? false,
-      state: record.state ?? "active",
-      superseded_by: null,
-    },
+    history,
+    isCopy,
+    fields: withFading(record.stamps ? clocked(fields) : stamped(fields, history, isCopy)),
   };
 }
 
-/** The stored memory that a record repeats: by uid, else by ref, else by equal text and date. */
-export function repeatOf({ lookup }: Replica, actor: Actor, { record, fields }: Arrival): Memory | undefined {
-  const identified =
-    (record.uid ? lookup.byUid(record.uid) : undefined) ?? (record.ref ? lookup.byRef(fields) : undefined);
-  if (identified || record.uid || record.ref) return identified;
-  return lookup.byText(
-    fields.content,
-    (memory) =>
-      actor.sees(memory) &&
-      (record.created_at == null || memory.created_at === record.created_at) &&
-      memory.project === fields.project &&
-      memory.visibility === fields.visibility &&
-      memory.thread === fields.thread &&
-      memory.speaker === fields.speaker &&
-      // The same rule for another folder is another rule.
-      (fields.kind !== "rule" || String(memory.context_paths) === String(fields.context_paths)),
-  );
+/** A memory's clock is never behind its stamps, whatever a file says. */
+function clocked(fields: NewMemory): NewMemory {
+  const { faded: _, ...stamps } = fields.stamps;
+  return { ...fields, updated_at: Math.max(fields.updated_at, ...Object.values(stamps)) };
+}
+
+function stamped(fields: NewMemory, history: readonly Revision[], isCopy: boolean): NewMemory {
+  const oldestFirst = history.toSorted((a, b) => a.replaced_at - b.replaced_at || a.written_at - b.written_at);
+  const changedAt = oldestFirst.at(-1)?.replaced_at;
+  const fingerprint = fields.fingerprint ?? (oldestFirst.length > 0 ? digest(oldestFirst[0].content) : null);
+  if (isCopy) return clocked({ ...fields, fingerprint, stamps: stampsOfFormatOne(fields, changedAt) });
+  const text = changedAt ?? (fields.updated_at > fields.created_at ? fields.updated_at : undefined);
+  return clocked({ ...fields, fingerprint, stamps: text === undefined ? {} : { text } });
+}
+
+/** The stored memory that a record is a version of: by uid, else by ref. */
+export function identify({ lookup }: Replica, { record, fields }: Arrival): Memory | undefined {
+  return (record.uid ? lookup.byUid(fields.uid) : undefined) ?? (record.ref ? lookup.byRef(fields) : undefined);
+}
+
+/**
+ * Whether a record that names no stored memory has been read before all the same: it has no identity and its text is
+ * here, or it is what a memory said before somebody edited or forgot it, and its file may have been renamed since.
+ */
+export function wasReadBefore({ lookup }: Replica, actor: Actor, { record, fields, isCopy }: Arrival): boolean {
+  const isAnonymous = !record.uid && !record.ref;
+  if (isCopy || (!isAnonymous && !record.fingerprint)) return false;
+  const isAlongside = (memory: Memory): boolean =>
+    actor.sees(memory) &&
+    memory.project === fields.project &&
+    memory.visibility === fields.visibility &&
+    memory.thread === fields.thread &&
+    memory.speaker === fields.speaker &&
+    // The same rule for another folder is another rule.
+    (fields.kind !== "rule" || String(memory.context_paths) === String(fields.context_paths));
+  const isMeant = (memory: Memory): boolean =>
+    isAlongside(memory) &&
+    (isAnonymous
+      ? record.created_at == null || memory.created_at === record.created_at
+      : wasChosen(memory, "state") || wasEditedHere(memory));
+  const fingerprint = record.fingerprint ?? digest(fields.content);
+  return (lookup.byText(fields.content, isMeant) ?? lookup.byFingerprint(fingerprint, isMeant)) !== undefined;
+}
+
+export function wasEditedHere({ origin }: Memory): boolean {
+  return origin === "person" || origin === "agent";
 }

@@ -1,12 +1,18 @@
 import { ownerOf } from "../access.ts";
 import { isoTime, isoTimeOrNull } from "../dates.ts";
 import type { Memory } from "../memory.ts";
+import { inOrder } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
 import type { TransferRecord } from "../records.ts";
+import { PORTABLE } from "../records.ts";
 import type { Replica } from "../space/replica.ts";
+import type { Catalog, RevisionEntry, Touched } from "../store.ts";
 import { WHOLE_SPACE } from "../store.ts";
-import { timesOf, viewOfRevision } from "../view.ts";
+import { inJson, viewOfRevision } from "../view.ts";
+import { readHistory } from "../write/history.ts";
 import { encodeVectors } from "./vectors.ts";
+
+const SHORT_HISTORY = { revisions: 1000, bytes: 1_000_000 };
 
 const byName = <T>([a]: [string, T], [b]: [string, T]): number => (a < b ? -1 : 1);
 
@@ -15,7 +21,15 @@ export function projectRecords({ catalog }: Replica, wanted: (project: string) =
   const projects = [...catalog.projects].sort(byName).filter(([name]) => wanted(name));
   const activity = [...catalog.activity].sort(byName).filter(([name]) => wanted(name));
   return [
-    ...projects.map(([name, { aliases }]): TransferRecord => ({ type: "project", name, aliases: [...aliases] })),
+    ...projects.map(
+      ([name, { aliases, uids, named_at }]): TransferRecord => ({
+        type: "project",
+        name,
+        aliases: [...aliases],
+        uids: [...uids],
+        named_at,
+      }),
+    ),
     ...activity.map(
       ([name, days]): TransferRecord => ({
         type: "activity",
@@ -26,13 +40,33 @@ export function projectRecords({ catalog }: Replica, wanted: (project: string) =
   ];
 }
 
-export function tombstoneRecords({ catalog }: Replica): TransferRecord[] {
-  return [...catalog.tombstones].sort(byName).map(([uid, { digests, purged_at }]) => ({
-    type: "tombstone",
-    uid,
-    digests: [...digests],
-    purged_at: isoTime(purged_at),
-  }));
+/** Tombstones and opt-outs: all of them, or those that some commits touched. */
+export function keptOutRecords(
+  { tombstones, optOuts }: Catalog,
+  { buried, optedOut }: Pick<Touched, "buried" | "optedOut"> = {
+    buried: [...tombstones.keys()],
+    optedOut: [...optOuts.keys()],
+  },
+): TransferRecord[] {
+  return [
+    ...buried
+      .toSorted()
+      .flatMap((uid) => tombstones.get(uid) ?? [])
+      .map(
+        ({ uid, digests, purged_at }): TransferRecord => ({
+          type: "tombstone",
+          uid,
+          digests: [...digests],
+          purged_at: isoTime(purged_at),
+        }),
+      ),
+    ...optedOut
+      .toSorted()
+      .flatMap((session) => optOuts.get(session) ?? [])
+      .map(
+        ({ session, closed, since }): TransferRecord => ({ type: "opt-out", session, closed, since: isoTime(since) }),
+      ),
+  ];
 }
 
 /** A user's keys, or a team's members. */
@@ -51,43 +85,50 @@ export async function accessRecords({ parts: { directory }, space }: Context): P
   }));
 }
 
+export function bytesOf(entries: readonly RevisionEntry[]): number {
+  return entries.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** A long history gets lines of its own, so that no line outgrows what an import reads. */
+export function isLong(entries: readonly RevisionEntry[]): boolean {
+  return entries.length > SHORT_HISTORY.revisions || bytesOf(entries) > SHORT_HISTORY.bytes;
+}
+
+/** Each with its revisions among `entries`, unless those are long. */
 export async function memoryRecords(
   { parts: { store, stamp }, space }: Context,
   memories: readonly Memory[],
+  entries: readonly RevisionEntry[],
   withVectors: (id: number) => boolean,
 ): Promise<TransferRecord[]> {
   const ids = memories.map((memory) => memory.id);
-  const history = await store.history(space.name, ids);
+  const byId = Map.groupBy(entries, ({ id }) => id);
+  const short = ids.flatMap((id) => (isLong(byId.get(id) ?? []) ? [] : (byId.get(id) ?? [])));
+  const history = Map.groupBy((await Array.fromAsync(readHistory(store, space.name, short))).flat(), ({ id }) => id);
   const vectors = await store.vectors(space.name, ids.filter(withVectors), stamp.model);
   return memories.map((memory) => {
     const passages = vectors.get(memory.id);
-    // The order of the fields is fixed here, so that equal memories are equal lines.
     return {
-      id: memory.id,
-      uid: memory.uid,
-      content: memory.content,
-      kind: memory.kind,
-      category: memory.category,
-      importance: memory.importance,
-      user_id: memory.user_id,
-      agent_id: memory.agent_id,
-      visibility: memory.visibility,
-      project: memory.project,
-      context_paths: [...memory.context_paths],
-      origin: memory.origin,
-      approved: memory.approved,
-      thread: memory.thread,
-      speaker: memory.speaker,
-      ref: memory.ref,
-      ...timesOf(memory),
-      recall_count: memory.recall_count,
-      pinned: memory.pinned,
-      state: memory.state,
+      ...inJson(memory, PORTABLE),
+      stamps: inOrder(memory.stamps),
       history: (history.get(memory.id) ?? []).map(viewOfRevision),
       linked: true,
       ...(passages && { vectors: encodeVectors(stamp.model, passages) }),
     };
   });
+}
+
+export async function* historyRecords(
+  { parts: { store }, space }: Context,
+  { index }: Replica,
+  entries: readonly RevisionEntry[],
+): AsyncGenerator<TransferRecord> {
+  for await (const page of readHistory(store, space.name, entries)) {
+    for (const [id, revisions] of Map.groupBy(page, ({ id }) => id)) {
+      const uid = index.get(id)?.uid;
+      if (uid) yield { type: "history", uid, revisions: revisions.map(viewOfRevision) };
+    }
+  }
 }
 
 export async function linkRecords(
@@ -105,14 +146,14 @@ export async function linkRecords(
   );
   const bySource = Map.groupBy(stored, (edge) => edge.source);
   return memories.flatMap((memory): TransferRecord[] => {
-    const superseded_by = uidOf(memory.superseded_by);
+    const [superseded_by, outdated_by] = [memory.superseded_by, memory.outdated_by].map(uidOf);
     const edges = (bySource.get(memory.id) ?? []).flatMap(({ target, kind, weight }) => {
       const uid = uidOf(target);
       return uid === undefined ? [] : [[uid, kind, weight] as [string, typeof kind, number]];
     });
-    if (edges.length === 0 && superseded_by === undefined) return [];
-    return [
-      { type: "links", uid: memory.uid, updated_at: isoTime(memory.updated_at), superseded_by, edges: edges.sort() },
-    ];
+    if (edges.length === 0 && !superseded_by && !outdated_by) return [];
+    const outdated = outdated_by && { outdated_by, outdated_at: memory.stamps.outdated };
+    const updated_at = isoTime(memory.updated_at);
+    return [{ type: "links", uid: memory.uid, updated_at, superseded_by, ...outdated, edges: edges.sort() }];
   });
 }

@@ -1,11 +1,16 @@
-import { ownerOf, userName } from "../access.ts";
-import type { Key } from "../directory.ts";
+import { isDeepStrictEqual } from "node:util";
+import { digest } from "../digest.ts";
+import type { ProjectMerge } from "../merge/projects.ts";
+import { mergeProjects } from "../merge/projects.ts";
 import type { Context } from "../operation.ts";
-import { ensureProject, findProject } from "../projects.ts";
+import { moveProjects } from "../projects.ts";
 import type { CheckedRecord, RecordOf } from "../records.ts";
 import type { Space } from "../space/space.ts";
+import type { Project } from "../store.ts";
 import { WHOLE_SPACE } from "../store.ts";
-import { erasing } from "../write/purge.ts";
+import { purge, tombstonesFor } from "../write/purge.ts";
+import type { Change, ImportOptions } from "./outcome.ts";
+import { changeTo } from "./outcome.ts";
 
 /** What each importing client's project names are called here. It outlives a batch, as later batches use the names. */
 const localNames = new WeakMap<Space, Map<string, string>>();
@@ -18,88 +23,76 @@ export function localProject(context: Context, name: string): string {
   return localNames.get(context.space)?.get(nameKey(context, name)) ?? name;
 }
 
-/** Takes in projects and their days of use. A project that is known here by an alias keeps the name that it has here. */
-export async function importProjects(
+/** Takes in projects, their days of use, and opt-outs. */
+export async function importCatalog(
   context: Context,
   records: readonly CheckedRecord[],
-  dryRun: boolean,
-): Promise<void> {
+  { trust, dry_run }: ImportOptions,
+): Promise<Change[]> {
   const { actor, space } = context;
-  const projects = records.filter((record) => record.type === "project");
+  const incoming = records.filter((record) => record.type === "project").map(projectOf);
   const activity = records.filter((record) => record.type === "activity");
-  if (projects.length + activity.length === 0 || !actor.mayWrite("shared")) return;
+  const optOuts = records.filter((record) => record.type === "opt-out");
+  if (incoming.length + activity.length + optOuts.length === 0 || !actor.mayWrite("shared")) return [];
   const names = localNames.get(space) ?? new Map<string, string>();
   localNames.set(space, names);
-  await space.write((draft) => {
-    for (const project of projects) {
-      const name = dryRun ? findProject(draft.replica.catalog, project)?.name : ensureProject(draft, project);
-      if (name === undefined || name === project.name) names.delete(nameKey(context, project.name));
-      else names.set(nameKey(context, project.name), name);
+  return space.write((draft) => {
+    const { projects } = draft.replica.catalog;
+    const merge = mergeProjects(projects.values(), incoming, trust);
+    const changes = describe(projects, merge);
+    // In a dry run the memories still have their projects' old names.
+    const oldNames = new Map(dry_run ? [...merge.moved].map(([before, after]) => [after, before]) : []);
+    for (const [name, local] of merge.localNames) names.set(nameKey(context, name), oldNames.get(local) ?? local);
+    if (dry_run) return changes;
+    for (const name of [...projects.keys()]) if (!merge.projects.has(name)) draft.setProject(name, null);
+    for (const [name, project] of merge.projects) {
+      const known = project.uids.length > 0 ? project : { ...project, uids: [crypto.randomUUID()] };
+      if (!isDeepStrictEqual(known, projects.get(name))) draft.setProject(name, known);
     }
-    if (dryRun || actor.isAgent) return;
+    moveProjects(draft, merge.moved);
+    if (actor.isAgent) return changes;
     for (const { project, days } of activity) {
       draft.addActivity(project === null ? WHOLE_SPACE : localProject(context, project), days);
     }
+    for (const { session, closed, since } of optOuts) {
+      if (trust || !draft.replica.catalog.optOuts.has(session)) draft.setOptOut({ session, closed, since });
+    }
+    return changes;
   });
 }
 
-/** A memory that was purged elsewhere is purged here too. Returns how many were. */
-export async function importTombstones(context: Context, records: readonly RecordOf<"tombstone">[]): Promise<number> {
-  const { actor, space } = context;
-  if (records.length === 0 || actor.isAgent || !actor.mayWrite("shared")) return 0;
-  const { lookup } = await space.read();
-  let removed = 0;
-  const write = (): Promise<void> =>
-    space.write((draft) => {
-      for (const { uid, digests, purged_at } of records) {
-        const memory = draft.replica.lookup.byUid(uid);
-        if (memory && actor.mayChange(memory)) {
-          draft.remove(memory.id, { uid, digests, purged_at });
-          removed++;
-        } else if (!memory && !draft.replica.catalog.tombstones.has(uid)) {
-          draft.bury({ uid, digests, purged_at });
-        }
-      }
-    });
-  const leavesBytes = records.some(({ uid, digests }) => digests.length > 0 && lookup.byUid(uid));
-  await (leavesBytes ? erasing(context, write) : write());
-  return removed;
+/** Format 1 knew a project that has no folder by its name alone, so its uid follows from that, as in the migration. */
+function projectOf({ name, aliases, uids, named_at }: RecordOf<"project">): Project {
+  return { name, aliases, uids: uids ?? (aliases.length === 0 ? [digest(name)] : []), named_at: named_at ?? 0 };
 }
 
-/** Takes in keys and memberships. Of two keys for one agent the later stands, and a revocation is never undone. */
-export async function importAccess(
-  { parts: { directory }, space, now }: Context,
-  records: readonly CheckedRecord[],
-): Promise<void> {
-  const owner = ownerOf(space.name);
-  for (const record of records) {
-    if (record.type === "member" && space.name.startsWith("team:")) {
-      await directory.putMember({
-        team: owner.slice("team:".length),
-        user_id: userName(record.user_id),
-        role: record.role,
-      });
-    }
-    if (record.type !== "agent") continue;
-    const { key_hash, agent_id, can_read, can_write } = record;
-    const key: Key = {
-      key_hash,
-      user_id: owner,
-      agent_id,
-      can_read,
-      can_write,
-      description: record.description ?? "",
-      created_at: record.created_at ?? now,
-      revoked_at: record.revoked_at ?? null,
-    };
-    const holder = await directory.key(key_hash);
-    const rival = (await directory.keys(owner)).find((other) => other.agent_id === agent_id);
-    const isNews = holder
-      ? holder.user_id === owner &&
-        holder.agent_id === agent_id &&
-        holder.revoked_at === null &&
-        key.revoked_at !== null
-      : !rival || rival.created_at < key.created_at;
-    if (isNews) await directory.putKey(key);
+function describe(before: ReadonlyMap<string, Project>, { projects, moved }: ProjectMerge): Change[] {
+  const kept = new Set([...before.keys()].map((name) => moved.get(name) ?? name));
+  return [
+    ...[...moved].map(([from, into]) => `${from} becomes ${into}`),
+    ...[...projects.keys()].filter((name) => !kept.has(name)).map((name) => `${name} is added`),
+  ].map((what) => ({ action: "project", what }));
+}
+
+/** A memory that was purged elsewhere is purged here too, but only on trust. */
+export async function importTombstones(
+  context: Context,
+  records: readonly RecordOf<"tombstone">[],
+  { trust, dry_run }: ImportOptions,
+): Promise<Change[]> {
+  const { actor, space } = context;
+  if (records.length === 0) return [];
+  const { lookup } = await space.read();
+  const tombstones = records.map(({ uid, digests, purged_at }) => ({ uid, digests, purged_at }));
+  const doomed = tombstones.flatMap(({ uid }) => lookup.byUid(uid) ?? []).filter((memory) => actor.sees(memory));
+  if (trust && !dry_run) {
+    // The text may have been edited here since, and no source is to bring that back either.
+    const own = await tombstonesFor(
+      context,
+      doomed.filter(({ uid }) => records.some((each) => each.uid === uid && each.digests.length > 0)),
+    );
+    if (own.length > 0) await purge(context, [...own, ...tombstones]);
+    else await space.write((draft) => draft.removeAll(tombstones));
   }
+  return doomed.map((memory) => changeTo(memory, { action: "purge" }, trust));
 }

@@ -1,32 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Edge } from "../edge.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory, Part, Revision } from "../memory.ts";
+import { asRevision, mergeMemories } from "../merge/memory.ts";
+import { partsChanged } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
 import { ensureProject } from "../projects.ts";
 import type { RecordOf } from "../records.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import type { Replica } from "../space/replica.ts";
-import { retire } from "../write/history.ts";
-import { digestsOf } from "../write/purge.ts";
+import { unknownTo } from "../write/history.ts";
 import { relink } from "../write/relink.ts";
-import { type Arrival, repeatOf } from "./arrival.ts";
-import { mergeVersions, type Version } from "./merge.ts";
+import { type Arrival, identify, scrubbedHistory, wasReadBefore } from "./arrival.ts";
+import { changeTo, type Imported, type ImportOptions } from "./outcome.ts";
+import { reread } from "./reread.ts";
 import { decodeVectors } from "./vectors.ts";
 
-export type Outcome = "imported" | "updated" | "skipped";
+/** What decides whether an approved rule binds, where, and with which words. */
+const BINDING: readonly Part[] = ["text", "state", "kind", "project", "paths", "expiry", "muted", "outdated"];
 
-/** Tells whether a record is one that was purged. The same words, stored again by choice since, are not. */
-export function purgedTest({ catalog: { tombstones } }: Replica): (arrival: Arrival) => boolean {
-  const purgedAt = new Map<string, number>();
-  for (const { digests, purged_at } of tombstones.values())
-    for (const digest of digests) purgedAt.set(digest, purged_at);
-  return ({ record, fields }) => {
-    if (tombstones.has(fields.uid)) return true;
-    if (purgedAt.size === 0) return false;
-    const saidAt = (record.uid ? record.created_at : undefined) ?? -Infinity;
-    return digestsOf(fields).some((digest) => (purgedAt.get(digest) ?? -Infinity) > saidAt);
-  };
+/** A stored memory with a record merged in, and what that adds to its history. */
+interface Update {
+  known: Memory;
+  memory: Memory;
+  history: Revision[];
 }
 
 /** Gives each arrival with a new text its vectors: those that it carries, or else fresh ones. */
@@ -38,7 +34,8 @@ export async function embedArrivals(
   const wanting: { arrival: Arrival; passages: string[] }[] = [];
   for (const arrival of arrivals) {
     const { record, fields } = arrival;
-    if (repeatOf(replica, actor, arrival)?.content === fields.content) continue;
+    const known = identify(replica, arrival);
+    if (known ? known.content === fields.content : wasReadBefore(replica, actor, arrival)) continue;
     const passages = passagesOf(fields);
     const carried = fields.content === record.content ? record.vectors : undefined;
     arrival.vectors = carried ? decodeVectors(carried, parts.stamp, passages.length) : undefined;
@@ -56,88 +53,87 @@ export async function embedArrivals(
   }
 }
 
-/** What a record would do, given the store as it is. */
-export async function outcomeOf(context: Context, replica: Replica, arrival: Arrival): Promise<Outcome> {
-  const known = repeatOf(replica, context.actor, arrival);
-  if (!known) return "imported";
-  return (await merged(context, known, arrival)) ? "updated" : "skipped";
+/** Decides what a record does to the store as it is, and counts that in `result`. It changes nothing. */
+export async function planMemory(
+  context: Context,
+  replica: Replica,
+  arrival: Arrival,
+  { trust }: ImportOptions,
+  result: Imported,
+): Promise<Update | "new" | undefined> {
+  const known = identify(replica, arrival);
+  // A purge may have come since the batch was read.
+  const isNew =
+    !known && !wasReadBefore(replica, context.actor, arrival) && !replica.catalog.tombstones.has(arrival.fields.uid);
+  const update = known && context.actor.mayChange(known) ? await updateOf(context, known, arrival, trust) : undefined;
+  const parts = update ? partsChanged(update.known, update.memory) : [];
+  const isAllowed = trust || !known?.approved || !parts.some((part) => BINDING.includes(part));
+  if (known && parts.length > 0) result.changes.push(changeTo(known, { action: "update", parts }, isAllowed));
+  result[isNew ? "imported" : update && isAllowed ? "updated" : "skipped"]++;
+  return isNew ? "new" : isAllowed ? update : undefined;
 }
 
-export async function importMemory(context: Context, draft: Draft, arrival: Arrival): Promise<Outcome> {
+export async function storeMemory(
+  context: Context,
+  draft: Draft,
+  arrival: Arrival,
+  plan: Update | "new",
+): Promise<void> {
   const { record, fields } = arrival;
-  const known = repeatOf(draft.replica, context.actor, arrival);
-  const version = known && (await merged(context, known, arrival));
-  if (known && !version) return "skipped";
-
-  const isNewText = version?.memory.content !== known?.content || !known;
+  const wanted = plan === "new" ? fields : plan.memory;
+  const isNewText = plan === "new" || plan.memory.content !== plan.known.content;
   // An earlier record of the same batch may have changed the text since the batch was embedded.
-  const vectors = isNewText ? (arrival.vectors ?? (await context.parts.embedder.embed(passagesOf(fields)))) : undefined;
-  const wanted = version?.memory ?? fields;
+  const vectors = isNewText ? (arrival.vectors ?? (await context.parts.embedder.embed(passagesOf(wanted)))) : undefined;
   const project = wanted.project === null ? null : ensureProject(draft, wanted.project);
-  const memory = version
-    ? draft.put({ ...version.memory, project }, vectors)
-    : draft.add({ ...fields, project }, vectors ?? [], record.id ?? undefined);
-  const history = version?.history ?? arrival.history;
-  if (history.length > 0) draft.setHistory(memory.id, history);
+  const memory =
+    plan === "new"
+      ? draft.add({ ...fields, project }, vectors ?? [], record.id ?? undefined)
+      : draft.put({ ...plan.memory, project }, vectors);
+  draft.addHistory(memory.id, plan === "new" ? arrival.history : plan.history);
   if (vectors && record.linked) draft.link(memory.id, []);
   else if (vectors) relink(draft, memory, vectors);
-  return known ? "updated" : "imported";
 }
 
-/** The stored memory with the record merged in, or undefined if that changes nothing. */
-async function merged(
+/** Adds a stretch of a long history to its memory. */
+export async function storeHistory(
   context: Context,
-  known: Memory,
-  { record, fields, history }: Arrival,
-): Promise<Version | undefined> {
-  const { actor, parts, now } = context;
-  if (!actor.mayChange(known) || (!record.uid && !record.ref)) return undefined;
-  const isDated = record.updated_at != null;
-  if (!isDated && fields.content === known.content) return undefined;
-  const local = { memory: known, history: (await parts.store.history(known.space, [known.id])).get(known.id) ?? [] };
-
-  if (!isDated) {
-    // A source that keeps no times is taken to have changed, unless it still has a text that was edited away here.
-    if (local.history.some((revision) => revision.content === fields.content)) return undefined;
-    const updated_at = Math.max(now, known.updated_at + 1);
-    const memory = { ...known, content: fields.content, origin: fields.origin, approved: fields.approved, updated_at };
-    return { memory, history: [...local.history, retire(known, local.history, updated_at)] };
-  }
-  const memory: Memory = {
-    ...known,
-    ...fields,
-    ...(!actor.keeper && { user_id: known.user_id, agent_id: known.agent_id }),
-    created_at: record.created_at ?? known.created_at,
-    last_accessed_at: record.last_accessed_at ?? known.last_accessed_at,
-    superseded_by: fields.valid_to === null ? null : known.superseded_by,
-  };
-  const version = mergeVersions(local, { memory, history });
-  return isDeepStrictEqual(version, local) ? undefined : version;
+  record: RecordOf<"history">,
+  options: ImportOptions,
+): Promise<void> {
+  const { actor, parts, space } = context;
+  await space.write(async (draft) => {
+    const memory = draft.replica.lookup.byUid(record.uid);
+    if (!memory || !actor.mayChange(memory)) return;
+    const entries = await parts.store.revisions(space.name, [memory.id]);
+    draft.addHistory(memory.id, unknownTo(entries, scrubbedHistory(record.revisions, options)));
+  });
 }
 
-/** Adds a record's edges to those that its memory has, and points a superseded memory at its successor. */
-export function importLinks(
-  { actor }: Context,
-  draft: Draft,
-  record: RecordOf<"links">,
-  stored: readonly Edge[],
-): void {
-  const { lookup } = draft.replica;
-  const idOf = (uid: string): number | undefined => {
-    const other = lookup.byUid(uid);
-    return other && actor.sees(other) ? other.id : undefined;
+/** Undefined if the record changes nothing. */
+async function updateOf(context: Context, known: Memory, given: Arrival, trust: boolean): Promise<Update | undefined> {
+  // A text that is stored here as it is in the record is the same text, even if today's rules would scrub it.
+  const isSameText = given.record.content === known.content;
+  const arrival = isSameText ? { ...given, fields: { ...given.fields, content: known.content } } : given;
+  const needsHistory = arrival.fields.content !== known.content || arrival.history.length > 0;
+  const entries = needsHistory ? await context.parts.store.revisions(known.space, [known.id]) : [];
+  const copy = arrival.isCopy ? copyOf(known, arrival, trust) : undefined;
+  const memory = copy ? mergeMemories(known, copy) : reread(known, entries, arrival, context.now);
+  const replaced = [known, ...(copy ? [copy] : [])].filter(({ content }) => content !== memory.content);
+  const history = unknownTo(entries, [...arrival.history, ...replaced.map((old) => asRevision(old, memory))]);
+  return history.length === 0 && isDeepStrictEqual(memory, known) ? undefined : { known, memory, history };
+}
+
+function copyOf(known: Memory, { record, fields }: Arrival, trust: boolean): Memory {
+  const copy = { ...fields, id: known.id, space: known.space };
+  if (trust && record.stamps) return copy;
+  // Such a record comes without an approval, or with a guess at its text's stamp. It takes neither from the same text.
+  const text = copy.content === known.content && {
+    approved: known.approved || copy.approved,
+    origin: known.origin === "person" ? known.origin : copy.origin,
   };
-  const memory = lookup.byUid(record.uid);
-  if (!memory || !actor.mayChange(memory) || (record.updated_at ?? memory.updated_at) !== memory.updated_at) return;
-
-  const successor = record.superseded_by ? idOf(record.superseded_by) : undefined;
-  if (successor !== undefined && successor !== memory.superseded_by) draft.put({ ...memory, superseded_by: successor });
-
-  const own = draft.changes.edges.get(memory.id) ?? stored;
-  const added = record.edges.flatMap(([uid, kind, weight]): Edge[] => {
-    const target = idOf(uid);
-    const isKnown = own.some((edge) => edge.target === target && edge.kind === kind);
-    return target === undefined || isKnown ? [] : [{ source: memory.id, target, kind, weight }];
-  });
-  if (added.length > 0) draft.link(memory.id, [...own, ...added]);
+  if (trust) return { ...copy, ...text };
+  // Nor may a stranger's file hand a private memory to another agent, or move one that nobody moved.
+  const { author: _, ...stamps } = copy.stamps;
+  const project = (stamps.project ?? 0) > (known.stamps.project ?? 0) ? copy.project : known.project;
+  return { ...copy, ...text, agent_id: known.agent_id, project, stamps };
 }

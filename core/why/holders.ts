@@ -1,8 +1,7 @@
 import type { Memory } from "../memory.ts";
 import type { Context } from "../operation.ts";
 import type { Search } from "../operations/recall.ts";
-import { pagesOf } from "../queue.ts";
-import { textAt } from "../write/history.ts";
+import { idsThatHeld, textsAt } from "../write/history.ts";
 
 export interface Holders {
   /** Those whose text holds it, as of the recall's date, newest first. */
@@ -21,17 +20,12 @@ export async function holdersOf(
   const holding = readable.filter((memory) => holds(memory.content));
   if (asOf === undefined && holding.length > 0) return { holding, edited: [] };
 
-  const holders: Holders = { holding: [], edited: [] };
-  for (const page of pagesOf(readable, 5000)) {
-    const histories = await parts.store.history(
-      space.name,
-      page.map(({ id }) => id),
-    );
-    for (const memory of page) {
-      const history = histories.get(memory.id) ?? [];
-      if (holds(asOf === undefined ? memory.content : textAt(memory, history, asOf))) holders.holding.push(memory);
-      else if ([memory, ...history].some(({ content }) => holds(content))) holders.edited.push(memory);
-    }
-  }
-  return holders;
+  const { store } = parts;
+  const then = asOf === undefined ? undefined : await textsAt(store, space.name, "all", asOf);
+  const once = await idsThatHeld(store, space.name, holds);
+  const isHolding = (memory: Memory): boolean => holds(then?.get(memory.id) ?? memory.content);
+  return {
+    holding: readable.filter(isHolding),
+    edited: readable.filter((memory) => !isHolding(memory) && (once.has(memory.id) || holds(memory.content))),
+  };
 }

@@ -5,7 +5,10 @@ import type { Replica } from "../space/replica.ts";
 
 const COMPARED = 8;
 
-export type Incoming = Pick<Memory, "content" | "kind" | "project" | "visibility" | "created_at">;
+export interface Incoming extends Pick<Memory, "content" | "kind" | "project" | "visibility"> {
+  /** Only for a text that is backdated. Any other is the latest word, whatever the clocks say. */
+  said_at?: number;
+}
 
 /** How a new text stands to what is already known. */
 export interface Comparison {
@@ -40,7 +43,7 @@ export function compare(replica: Replica, actor: Actor, incoming: Incoming, vect
   for (const { memory, cosine } of replica.index.nearest(vectors[0], isRelated, COMPARED)) {
     if (cosine < cosines.compared) break;
     const verdict = compareFacts(memory.content, incoming.content, cosine, cosines);
-    const isLater = memory.created_at > incoming.created_at;
+    const isLater = memory.created_at > (incoming.said_at ?? Infinity);
     if (verdict === "reinforce" && canAbsorb(memory)) return { same: memory, outdated: [], conflicts: [] };
     if (
       isLater &&

@@ -1,29 +1,71 @@
-import type { Memory, Revision } from "../memory.ts";
+/** A history has no bound on its size, so its texts are only ever read a page at a time. */
+import { digest } from "../digest.ts";
+import type { Revision } from "../memory.ts";
+import { giveWay } from "../queue.ts";
+import type { RevisionEntry, Store } from "../store.ts";
 
-/** A memory's present text as a revision, given its history so far. */
-export function retire(
-  memory: Pick<Memory, "content" | "created_at">,
-  history: readonly Revision[],
-  at: number,
-): Revision {
-  const written_at = Math.max(memory.created_at, ...history.map((revision) => revision.replaced_at));
-  return { content: memory.content, written_at, replaced_at: at };
-}
+const PAGE_BYTES = 1_000_000;
+/** What a revision costs beside its text, so that a page of tiny ones has a bound too. */
+const ENTRY_BYTES = 1000;
 
-/** The union of histories, oldest first. It is the same in whichever order they are given. */
-export function mergeHistories(...histories: (readonly Revision[])[]): Revision[] {
-  const merged = new Map<string, Revision>();
-  for (const revision of histories.flat()) {
-    const key = `${revision.written_at} ${revision.content}`;
-    const known = merged.get(key);
-    if (!known || revision.replaced_at < known.replaced_at) merged.set(key, revision);
+export type Read = Revision & { readonly id: number };
+
+/** Runs of entries whose texts fit in `bytes`. One that is larger stands alone. */
+export function* inPages(entries: readonly RevisionEntry[], bytes = PAGE_BYTES): Generator<RevisionEntry[]> {
+  let [page, held]: [RevisionEntry[], number] = [[], 0];
+  for (const entry of entries) {
+    if (page.length > 0 && held + entry.bytes > bytes) {
+      yield page;
+      [page, held] = [[], 0];
+    }
+    page.push(entry);
+    held += entry.bytes + ENTRY_BYTES;
   }
-  return [...merged.values()].sort(
-    (a, b) => a.replaced_at - b.replaced_at || a.written_at - b.written_at || (a.content < b.content ? -1 : 1),
-  );
+  if (page.length > 0) yield page;
 }
 
-/** The text that a memory had at a time. */
-export function textAt(memory: Memory, history: readonly Revision[], time: number): string {
-  return history.find((revision) => revision.replaced_at > time)?.content ?? memory.content;
+export async function* readHistory(
+  store: Store,
+  space: string,
+  entries: readonly RevisionEntry[],
+): AsyncGenerator<Read[]> {
+  for (const page of inPages(entries)) {
+    const texts = await store.revisionTexts(space, page);
+    yield page.flatMap(({ id, written_at, replaced_at }, at) => {
+      const content = texts[at];
+      return content === undefined ? [] : [{ id, content, written_at, replaced_at }];
+    });
+    await giveWay();
+  }
+}
+
+/** The text that each of these memories had at a time, for those that have another now. */
+export async function textsAt(
+  store: Store,
+  space: string,
+  ids: readonly number[] | "all",
+  time: number,
+): Promise<Map<number, string>> {
+  const later = (await store.revisions(space, ids)).filter((entry) => entry.replaced_at > time);
+  const inForce = [...Map.groupBy(later, ({ id }) => id).values()].map(([first]) => first);
+  const revisions = (await Array.fromAsync(readHistory(store, space, inForce))).flat();
+  return new Map(revisions.map(({ id, content }) => [id, content]));
+}
+
+/** The memories that have an earlier text which passes a test. */
+export async function idsThatHeld(store: Store, space: string, test: (text: string) => boolean): Promise<Set<number>> {
+  const ids = new Set<number>();
+  for await (const page of readHistory(store, space, await store.revisions(space, "all"))) {
+    for (const { id, content } of page) if (test(content)) ids.add(id);
+  }
+  return ids;
+}
+
+/** Those of the revisions that add something to a history. */
+export function unknownTo(entries: readonly RevisionEntry[], revisions: readonly Revision[]): Revision[] {
+  const replacedAt = new Map(entries.map((entry) => [`${entry.written_at} ${entry.digest}`, entry.replaced_at]));
+  return revisions.filter(
+    ({ content, written_at, replaced_at }) =>
+      replaced_at < (replacedAt.get(`${written_at} ${digest(content)}`) ?? Infinity),
+  );
 }

@@ -1,38 +1,45 @@
 import { comparable, digest } from "../digest.ts";
 import type { Memory } from "../memory.ts";
 import type { Context } from "../operation.ts";
-import type { Draft } from "../space/draft.ts";
+import type { Erased } from "../parts.ts";
+import { giveWay, pagesOf } from "../queue.ts";
 import { refKey } from "../space/lookup.ts";
+import type { Tombstone } from "../store.ts";
+import { readHistory } from "./history.ts";
 
-type Recognisable = Pick<Memory, "content" | "project" | "thread" | "ref">;
+/** How many memories one commit destroys, before other clients get a turn. */
+const PAGE = 200;
 
-/** What a tombstone knows a record by when it has no uid: its text, and its place in its source. */
-export function digestsOf(memory: Recognisable): string[] {
-  const text = digest(comparable(memory.content));
-  return memory.ref === null ? [text] : [text, digest(refKey(memory))];
+export function textDigest(content: string): string {
+  return digest(comparable(content));
 }
 
-/** Destroys memories, leaving tombstones that keep them and their earlier texts out of later imports. */
-export async function purge({ parts, now }: Context, draft: Draft, memories: readonly Memory[]): Promise<void> {
-  const ids = memories.map((memory) => memory.id);
-  const history = await parts.store.history(draft.replica.name, ids);
-  for (const memory of memories) {
-    const earlier = (history.get(memory.id) ?? []).map(({ content }) => digest(comparable(content)));
-    draft.remove(memory.id, {
-      uid: memory.uid,
-      digests: [...new Set([...digestsOf(memory), ...earlier])],
-      purged_at: now,
-    });
+export function refDigest(memory: Pick<Memory, "project" | "thread" | "ref">): string {
+  return digest(refKey(memory));
+}
+
+/** Tombstones that know memories by uid and, for sources that have none, by each text and by their place in the source. */
+export async function tombstonesFor({ parts, space, now }: Context, memories: readonly Memory[]): Promise<Tombstone[]> {
+  const digests = new Map(
+    memories.map((memory) => [
+      memory.id,
+      [textDigest(memory.content), memory.ref && refDigest(memory), memory.fingerprint].filter((each) => each !== null),
+    ]),
+  );
+  const entries = await parts.store.revisions(space.name, [...digests.keys()]);
+  for await (const page of readHistory(parts.store, space.name, entries)) {
+    for (const { id, content } of page) digests.get(id)?.push(textDigest(content));
   }
+  return memories.map(({ id, uid }) => ({ uid, digests: digests.get(id) ?? [], purged_at: now }));
 }
 
-/** Runs a write that purges, then clears the bytes that it left behind. Returns where copies may remain. */
-export async function erasing({ parts, space }: Context, write: () => Promise<void>): Promise<string[]> {
-  const purgeAndUnload = async (): Promise<void> => {
-    await write();
-    await space.unload();
-  };
-  if (parts.eraser) return parts.eraser.around(purgeAndUnload);
-  await purgeAndUnload();
-  return [];
+/** Destroys the memories that the tombstones name. The bytes that they leave on disk are cleared in the background. */
+export function purge({ parts, space }: Context, tombstones: readonly Tombstone[], wait = false): Promise<Erased> {
+  async function remove(): Promise<void> {
+    for (const page of pagesOf(tombstones, PAGE)) {
+      await space.write((draft) => draft.removeAll(page));
+      await giveWay();
+    }
+  }
+  return parts.eraser.around(remove, wait);
 }

@@ -1,10 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
 import { readJson, replaceFile, syncFolder, syncTree } from "../../platform/disk.ts";
 import { boot } from "./boot.ts";
 
-const SET_ASIDE = "db.damaged-";
+const SET_ASIDE = ".damaged-";
+
+/** Where a damaged folder of the home goes. It is never deleted. */
+export function setAsidePath(home: string, name: string): string {
+  return join(home, name + SET_ASIDE + new Date().toISOString().replaceAll(":", "-"));
+}
 
 /**
  * PostgreSQL's directory under the home, and the files beside it that say what state it is in.
@@ -18,12 +24,16 @@ export class DataDirectory {
   /** Exists when a running owner found damage, for the next start to act on. */
   readonly #condemned: string;
   readonly #formatFile: string;
+  readonly #next: string;
+  readonly #old: string;
 
   constructor(home: string) {
     this.home = home;
     this.path = join(home, "db");
     this.#unfinished = `${this.path}.unfinished`;
     this.#condemned = `${this.path}.condemned`;
+    this.#next = `${this.path}.next`;
+    this.#old = `${this.path}.old`;
     this.#formatFile = join(home, "store.json");
   }
 
@@ -38,7 +48,7 @@ export class DataDirectory {
 
   /** Completes or undoes what a killed process left, and tells what there is. */
   inspect(): "missing" | "damaged" | "present" {
-    const [next, old] = [`${this.path}.next`, `${this.path}.old`];
+    const [next, old] = [this.#next, this.#old];
     if (!existsSync(this.path) && existsSync(old) && existsSync(next)) renameSync(next, this.path);
     for (const leftover of [next, old]) remove(leftover);
     if (existsSync(this.#unfinished)) remove(this.path);
@@ -51,12 +61,14 @@ export class DataDirectory {
   create(): Promise<PGlite> {
     writeFileSync(this.#unfinished, "");
     remove(this.#condemned);
-    return bootFresh(this.path);
+    mkdirSync(this.path, { mode: 0o700 });
+    return boot(this.path, { fresh: true });
   }
 
-  async finish(): Promise<void> {
+  async finish(format: number): Promise<void> {
     await syncTree(this.path);
     remove(this.#unfinished);
+    this.format = format;
     syncFolder(this.home);
   }
 
@@ -66,36 +78,38 @@ export class DataDirectory {
 
   /** Moves the directory out of the way, whole, and says where to. */
   setAside(): string {
-    const aside = join(this.home, SET_ASIDE + new Date().toISOString().replaceAll(":", "-"));
+    const aside = setAsidePath(this.home, "db");
     renameSync(this.path, aside);
     return aside;
   }
 
   setAsideBefore(): string[] {
     return readdirSync(this.home)
-      .filter((name) => name.startsWith(SET_ASIDE))
+      .filter((name) => name.includes(SET_ASIDE))
       .map((name) => join(this.home, name));
   }
 
-  /** Swaps the directory for a new one that `fill` has filled, and deletes the old. */
-  async replace(current: PGlite, fill: (next: PGlite) => Promise<void>): Promise<PGlite> {
-    const [next, old] = [`${this.path}.next`, `${this.path}.old`];
-    const built = await bootFresh(next);
-    await fill(built);
-    await built.close();
-    await syncTree(next);
+  /** An empty folder for the database that is to take this one's place. */
+  beginNext(): string {
+    remove(this.#next);
+    mkdirSync(this.#next, { mode: 0o700 });
+    return this.#next;
+  }
+
+  /** Closes `current`, and opens the next database in its place. That must be closed, and on disk. */
+  async swap(current: PGlite): Promise<PGlite> {
     await current.close();
-    renameSync(this.path, old);
-    renameSync(next, this.path);
+    renameSync(this.path, this.#old);
+    renameSync(this.#next, this.path);
     syncFolder(this.home);
-    remove(old);
     return boot(this.path);
   }
-}
 
-function bootFresh(path: string): Promise<PGlite> {
-  mkdirSync(path, { mode: 0o700 });
-  return boot(path, { fresh: true });
+  /** Deletes the database that was swapped out, or the one that never was swapped in. */
+  async removeSpares(): Promise<void> {
+    if (!existsSync(this.path)) return;
+    for (const spare of [this.#next, this.#old]) await rm(spare, { recursive: true, force: true });
+  }
 }
 
 function remove(path: string): void {

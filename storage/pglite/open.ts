@@ -1,4 +1,5 @@
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
 import { MemoryError, messageOf } from "../../core/errors.ts";
@@ -7,9 +8,9 @@ import type { Database } from "../database.ts";
 import { formatOf, MIGRATIONS, migrate, refuseNewer } from "../migrate.ts";
 import { Sql } from "../sql.ts";
 import { boot } from "./boot.ts";
-import { copyRows } from "./copy.ts";
 import { DataDirectory } from "./data-directory.ts";
 import { diskFull, LEAST_FREE_BYTES, PgliteDriver } from "./driver.ts";
+import { rebuild } from "./rebuild.ts";
 
 /** An empty database and its first log segments. */
 const NEW_STORE_BYTES = 40 * 2 ** 20;
@@ -28,7 +29,7 @@ export interface PgliteOptions {
 export async function openPglite({ home, onBreakdown, migrations = MIGRATIONS }: PgliteOptions): Promise<Database> {
   const directory = new DataDirectory(home);
   refuseNewer(directory.format, migrations.length);
-  const { pglite, created } = await openOrCreate(directory);
+  const { pglite, created } = await openOrCreate(directory, migrations.length);
   const driver = new PgliteDriver(pglite, home, ({ error, damaged }) => {
     if (damaged) directory.condemn();
     onBreakdown(error);
@@ -42,7 +43,7 @@ export async function openPglite({ home, onBreakdown, migrations = MIGRATIONS }:
     await driver.close();
     throw error;
   }
-  directory.format = migrations.length;
+  if (!created) directory.format = migrations.length;
 
   return {
     sql,
@@ -60,25 +61,23 @@ export async function openPglite({ home, onBreakdown, migrations = MIGRATIONS }:
       await sql.exec("vacuum");
       await sql.exec("checkpoint");
     },
-    async erase() {
+    async erase(signal) {
       const [{ bytes }] = await sql.query<{ bytes: number }>(
         "select pg_database_size(current_database())::float8 as bytes",
       );
       if (freeBytes(home) < bytes + 3 * NEW_STORE_BYTES) throw diskFull(home);
-      await driver.exchange((current) =>
-        directory.replace(current, async (next) => {
-          await migrate(new Sql(new PgliteDriver(next, home, () => {})), migrations);
-          await copyRows(current, next);
-        }),
-      );
-      removeCopies(home);
-      return directory.setAsideBefore();
+      await rebuild(driver, directory, migrations, signal);
+      await removeCopies(home);
     },
+    uncleared: () => directory.setAsideBefore(),
     close: () => driver.close(),
   };
 }
 
-async function openOrCreate(directory: DataDirectory): Promise<{ pglite: PGlite; created?: Database["created"] }> {
+async function openOrCreate(
+  directory: DataDirectory,
+  format: number,
+): Promise<{ pglite: PGlite; created?: Database["created"] }> {
   const state = directory.inspect();
   let cause = "its files are incomplete or corrupt";
   if (state === "present") {
@@ -96,7 +95,10 @@ async function openOrCreate(directory: DataDirectory): Promise<{ pglite: PGlite;
   // A full disk also keeps a sound directory from opening.
   if (freeBytes(directory.home) < NEW_STORE_BYTES + LEAST_FREE_BYTES) throw diskFull(directory.home);
   const damage = state === "missing" ? undefined : { setAside: directory.setAside(), cause };
-  return { pglite: await directory.create(), created: { damage, finish: () => directory.finish() } };
+  return {
+    pglite: await directory.create(),
+    created: { damage, hadStore: directory.format > 0, finish: () => directory.finish(format) },
+  };
 }
 
 async function bootChecked(path: string): Promise<PGlite> {
@@ -114,13 +116,13 @@ function isDamage(error: unknown): boolean {
 /** A migration is one transaction, but a faulty one would commit. Its way back is the directory as it was. */
 async function keepCopy({ home, path }: DataDirectory, sql: Sql, format: number): Promise<void> {
   await sql.exec("checkpoint");
-  removeCopies(home);
+  await removeCopies(home);
   const copy = join(home, BEFORE_MIGRATION + format);
   cpSync(path, copy, { recursive: true });
   await syncTree(copy);
 }
 
-function removeCopies(home: string): void {
+async function removeCopies(home: string): Promise<void> {
   for (const name of readdirSync(home))
-    if (name.startsWith(BEFORE_MIGRATION)) rmSync(join(home, name), { recursive: true });
+    if (name.startsWith(BEFORE_MIGRATION)) await rm(join(home, name), { recursive: true });
 }

@@ -29,10 +29,8 @@ export async function openPostgres(url: string, migrations: readonly string[] = 
     // A server vacuums and checkpoints by itself.
     needsTidying: async () => false,
     tidy: async () => {},
-    async erase() {
-      await sql.exec(ERASE);
-      return [`the free pages, write-ahead log, standbys and backups of ${description}`];
-    },
+    erase: () => sql.exec(ERASE),
+    uncleared: () => [`the free pages, write-ahead log, standbys and backups of ${description}`],
     close: () => driver.close(),
   };
 }

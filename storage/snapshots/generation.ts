@@ -1,10 +1,12 @@
-import { appendFileSync, createReadStream, existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { TransferRecord } from "../../core/records.ts";
 import { readJson, replaceFile } from "../../platform/disk.ts";
 import { saveText } from "../../transfer/save.ts";
-import { readSnapshotFile, writeSnapshot } from "../../transfer/snapshot.ts";
+import { writeSnapshot } from "../../transfer/snapshot.ts";
+import type { Extent, Salvaged } from "./increments.ts";
+import { readIncrements } from "./increments.ts";
+import { damageIn } from "./salvage.ts";
 
 const BASE = ".jsonl.gz";
 
@@ -18,28 +20,33 @@ export interface Coverage {
   positions: Record<string, number>;
   baseRecords: number;
   addedRecords: number;
+  /** Absent in format 1. */
+  increments?: Extent;
 }
 
 /** An ordinary snapshot of the whole store, and a file of the records that changed after it, in order. */
 export class Generation {
   readonly basePath: string;
-  readonly #incrementsPath: string;
+  readonly incrementsPath: string;
   readonly #coveragePath: string;
 
   constructor(folder: string, name: string) {
     this.basePath = join(folder, name + BASE);
-    this.#incrementsPath = join(folder, `${name}.increments.jsonl`);
+    this.incrementsPath = join(folder, `${name}.increments.jsonl`);
     this.#coveragePath = join(folder, `${name}.json`);
   }
 
   /** Newest first. Names start with a number that only grows, as the clock may not. */
   static all(folder: string): Generation[] {
     const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-    const names = isFolder ? readdirSync(folder).filter((name) => /^\d+\.jsonl\.gz$/.test(name)) : [];
-    return names
+    // One whose base was deleted still counts, so that a restore reads its changes and says what is missing.
+    const names = isFolder
+      ? readdirSync(folder).flatMap((name) => /^(\d+)\.(?:increments\.jsonl|jsonl\.gz|json)$/.exec(name)?.[1] ?? [])
+      : [];
+    return [...new Set(names)]
       .sort()
       .reverse()
-      .map((name) => new Generation(folder, name.slice(0, -BASE.length)));
+      .map((name) => new Generation(folder, name));
   }
 
   static next(folder: string): Generation {
@@ -59,31 +66,21 @@ export class Generation {
     return saveText(this.basePath, writeSnapshot(records, { all_users: true, exported_at: at }));
   }
 
-  /** Starts on a new line, in case the last append was cut short. */
-  append(records: readonly TransferRecord[]): void {
-    const lines = records.map((record) => JSON.stringify(record)).join("\n");
-    appendFileSync(this.#incrementsPath, `\n${lines}\n`, { mode: 0o600, flush: true });
+  increments(): AsyncGenerator<Salvaged> {
+    return readIncrements(this.incrementsPath, readJson<Coverage>(this.#coveragePath)?.increments);
   }
 
-  /** Yields nothing unless the base is sound. A torn increment is passed over: its records were written again after it. */
-  async *records(): AsyncGenerator<TransferRecord> {
-    yield* readSnapshotFile(this.basePath);
-    if (!existsSync(this.#incrementsPath)) return;
-    for await (const line of createInterface({ input: createReadStream(this.#incrementsPath) })) {
-      const record = parsed(line);
-      if (record) yield record;
+  /** Reads both files through, and describes what a restore would miss. */
+  async damage(): Promise<string[]> {
+    const inBase = await damageIn(this.basePath);
+    const found = inBase ? [`${basename(this.basePath)} is unreadable (${inBase})`] : [];
+    for await (const each of this.increments()) {
+      if ("lost" in each) found.push(`${basename(this.incrementsPath)} has lost ${each.lost}`);
     }
+    return found;
   }
 
   delete(): void {
-    for (const path of [this.#coveragePath, this.#incrementsPath, this.basePath]) rmSync(path, { force: true });
-  }
-}
-
-function parsed(line: string): TransferRecord | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
+    for (const path of [this.#coveragePath, this.incrementsPath, this.basePath]) rmSync(path, { force: true });
   }
 }

@@ -5,13 +5,18 @@ import { KEEPER } from "../../core/caller.ts";
 import { digest } from "../../core/digest.ts";
 import type { Engine } from "../../core/engine.ts";
 import type { ExportPage } from "../../core/operations/export.ts";
-import { giveWay, pagesOf, Queue } from "../../core/queue.ts";
+import { giveWay, Queue } from "../../core/queue.ts";
 import type { TransferRecord } from "../../core/records.ts";
 import type { Touched } from "../../core/store.ts";
-import { linkRecords, memoryRecords, projectRecords, tombstoneRecords } from "../../core/transfer/export-records.ts";
+import { changedRecords } from "../../core/transfer/changed-records.ts";
 import { type Coverage, Generation } from "./generation.ts";
+import type { Extent } from "./increments.ts";
+import { appendBlock } from "./increments.ts";
+import { safeguardsPath, writeSafeguards } from "./safeguards.ts";
+import { damageIn } from "./salvage.ts";
 
 const KEPT_GENERATIONS = 3;
+const NO_INCREMENTS: Extent = { bytes: 0, blocks: 0 };
 /** A new base is written once the increments outgrow the base, or this many records in a small store. */
 const LEAST_RECORDS_BETWEEN_BASES = 1000;
 
@@ -21,6 +26,8 @@ export class Snapshots {
   readonly #engine: Engine;
   readonly #epoch: string;
   readonly #queue = new Queue();
+  /** Apart from the other, as a base may take a minute to write. */
+  readonly #safeguarding = new Queue();
 
   constructor(folder: string, engine: Engine, epoch: string) {
     this.#folder = folder;
@@ -50,18 +57,49 @@ export class Snapshots {
       );
       if (addedRecords > Math.max(covered.baseRecords, LEAST_RECORDS_BETWEEN_BASES))
         return this.#writeBase(now, KEPT_GENERATIONS);
+      if ([...pending.values()].some(({ optedOut }) => optedOut.length > 0)) await this.safeguard();
+      let increments = covered.increments ?? NO_INCREMENTS;
       for (const [space, touched] of pending) {
-        for await (const records of this.#increments(space, touched)) {
-          if (records.length > 0) generation.append(records.map((record) => ({ ...record, owner: ownerOf(space) })));
+        const context = this.#engine.contextOf(keeperOf(space), KEEPER);
+        for await (const page of changedRecords(context, covered.positions[space] ?? 0, touched)) {
+          const records = page.map((record) => ({ ...record, owner: ownerOf(space) }));
+          if (records.length > 0) increments = appendBlock(generation.incrementsPath, increments, records);
         }
       }
-      generation.cover({ ...covered, ...now, addedRecords });
+      generation.cover({ ...covered, ...now, addedRecords, increments });
+    });
+  }
+
+  /** Saves the keys, members, tombstones and opt-outs as they are now. */
+  safeguard(): Promise<void> {
+    return this.#safeguarding.run(() => {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      return writeSafeguards(this.#folder, this.#engine);
     });
   }
 
   /** Replaces every generation with one of the store as it is now. */
-  rewrite(): Promise<void> {
-    return this.#queue.run(async () => this.#writeBase(await this.#present(), 1));
+  rewrite(signal: AbortSignal): Promise<void> {
+    return this.#queue.run(async () => this.#writeBase(await this.#present(), 1, signal));
+  }
+
+  /** Reads all that a restore would read first, and describes what it would miss. */
+  damage(): Promise<string[]> {
+    return this.#queue.run(async () => {
+      const [newest] = Generation.all(this.#folder);
+      if (!newest) return [];
+      const inSafeguards = await this.#safeguarding.run(() => damageIn(safeguardsPath(this.#folder)));
+      return [
+        ...(await newest.damage()),
+        ...(inSafeguards ? [`safeguards.jsonl is unreadable (${inSafeguards})`] : []),
+      ];
+    });
+  }
+
+  /** Starts a new generation if the newest is damaged. */
+  async mend(): Promise<void> {
+    if ((await this.damage()).length === 0) return;
+    await this.#queue.run(async () => this.#writeBase(await this.#present(), KEPT_GENERATIONS));
   }
 
   async #present(): Promise<Omit<Coverage, "baseRecords" | "addedRecords">> {
@@ -80,30 +118,21 @@ export class Snapshots {
       const from = covered.positions[space] ?? 0;
       if (from === position) continue;
       const touched = await this.#engine.parts.store.touched(space, from, position);
-      if (!touched || touched.reshaped) return undefined;
+      if (!touched) return undefined;
       pending.set(space, touched);
     }
     return pending;
   }
 
-  async *#increments(space: string, touched: Touched): AsyncGenerator<TransferRecord[]> {
-    const context = this.#engine.contextOf(keeperOf(space), KEEPER);
-    const replica = await context.space.read();
-    if (touched.catalog) yield [...projectRecords(replica, () => true), ...tombstoneRecords(replica)];
-    const embedded = new Set(touched.embedded);
-    const memories = [...new Set([...touched.memories, ...touched.relinked])].flatMap(
-      (id) => replica.index.get(id) ?? [],
-    );
-    for (const page of pagesOf(memories, 200)) {
-      yield await memoryRecords(context, page, (id) => embedded.has(id));
-      await giveWay();
-    }
-    for (const page of pagesOf(memories, 500)) yield await linkRecords(context, replica, page);
-  }
-
-  async #writeBase(now: Omit<Coverage, "baseRecords" | "addedRecords">, kept: number): Promise<void> {
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(this.#folder)) if (name.endsWith(".partial")) rmSync(join(this.#folder, name));
+  async #writeBase(
+    now: Omit<Coverage, "baseRecords" | "addedRecords">,
+    kept: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    await this.safeguard();
+    await this.#safeguarding.run(() => {
+      for (const name of readdirSync(this.#folder)) if (name.endsWith(".partial")) rmSync(join(this.#folder, name));
+    });
     const engine = this.#engine;
     let baseRecords = 0;
     async function* records(): AsyncGenerator<TransferRecord> {
@@ -114,11 +143,12 @@ export class Snapshots {
         cursor = page.cursor;
         yield* page.records;
         await giveWay();
+        signal?.throwIfAborted();
       } while (cursor);
     }
     const generation = Generation.next(this.#folder);
     await generation.writeBase(records(), now.at);
-    generation.cover({ ...now, baseRecords, addedRecords: 0 });
+    generation.cover({ ...now, baseRecords, addedRecords: 0, increments: NO_INCREMENTS });
     for (const old of Generation.all(this.#folder).slice(kept)) old.delete();
   }
 }

@@ -75,3 +75,15 @@ test("names that mean something else are refused", async () => {
     expect((await failureOf(shared, args.split(" "))).exit).toBe(2);
   }
 });
+
+test("a new agent under a revoked one's name starts without its private memories, unless it is to inherit them", async () => {
+  const home = shared.newUser();
+  const add = async (...flags) => ["--api-key", (await home.json(["agent", "add", "coder", ...flags])).api_key];
+  const seen = async (key) => (await home.json(["list", ...key])).memories.map(({ content }) => content);
+  await home.json(["remember", "My scratch branch is wip-7", "--private", ...(await add())]);
+  await home.json(["agent", "revoke", "coder"]);
+  expect(await seen(await add("--inherit"))).toHaveLength(1);
+  await home.json(["agent", "revoke", "coder"]);
+  expect(await seen(await add())).toEqual([]);
+  expect(await seen([])).toHaveLength(1);
+});

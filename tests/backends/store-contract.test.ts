@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import fc from "fast-check";
+import { FIELDS } from "../../core/memory.ts";
 import { formatOf, MIGRATIONS, migrate } from "../../storage/migrate.ts";
 import { SqlDirectory } from "../../storage/sql-directory.ts";
 import { POSTGRES } from "../support/services.ts";
@@ -43,6 +44,12 @@ for (const kind of ["PGlite", "PostgreSQL"] as const) {
       await fc.assert(property, { seed: 8, numRuns: 25, examples: [[AWKWARD, 0.1, [Float32Array.of(1, 0, -1)]]] });
     });
 
+    test("the tables have a column for each of a memory's fields", async () => {
+      const space = newSpace();
+      await commit(store, space, adding(space, [1]));
+      expect(Object.keys((await store.memories(space, [1]))[0]).sort()).toEqual(Object.keys(FIELDS).sort());
+    });
+
     test("spaces with the same ids keep apart, and so do models", async () => {
       const [one, other] = [newSpace(), newSpace()];
       await commit(store, one, { ...adding(one, [1, 2]), edges: [[2, [edge(2, 1)]]] });
@@ -62,10 +69,12 @@ for (const kind of ["PGlite", "PostgreSQL"] as const) {
         [3, [edge(3, 2), edge(3, 1)]],
       ];
       await commit(store, space, { ...adding(space, [1, 2, 3]), history: [[2, history]], edges });
-      expect((await store.history(space, [2])).get(2)).toEqual(history);
+      const entries = await store.revisions(space, [2]);
+      expect(entries).toMatchObject([{ id: 2, written_at: 1, replaced_at: 2 }]);
+      expect(await store.revisionTexts(space, entries)).toEqual([AWKWARD]);
       await commit(store, space, { removed: [2] });
       expect(await store.ids(space)).toEqual([1, 3]);
-      expect((await store.history(space, [2])).size).toBe(0);
+      expect(await store.revisions(space, "all")).toEqual([]);
       expect((await store.vectors(space, [2], STAMP.model)).size).toBe(0);
       expect(await store.edgesFrom(space, [1, 2, 3])).toEqual([edge(3, 1)]);
     });
@@ -88,7 +97,7 @@ for (const kind of ["PGlite", "PostgreSQL"] as const) {
 
     test("the catalog and the marks are kept, and null deletes", async () => {
       const space = newSpace();
-      const project = { name: AWKWARD, aliases: ["path:/a"] };
+      const project = { name: AWKWARD, aliases: ["path:/a"], uids: ["a"], named_at: 3 };
       const tombstone = { uid: "gone", digests: ["abc"], purged_at: 1_767_268_800_000 };
       const marks = [
         ["a%1", { offset: 3 }],

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { INITIAL } from "../../core/memory.ts";
 import { openDatabase, openStore } from "../../daemon/backends.ts";
 import { readSettings } from "../../daemon/settings.ts";
 import { freshDatabase } from "../support/services.ts";
@@ -26,6 +27,7 @@ export const newSpace = () => `user:${crypto.randomUUID()}`;
 
 export function memoryOf(space, id, fields = {}) {
   return {
+    ...INITIAL,
     id,
     space,
     uid: `uid-${id}`,
@@ -57,7 +59,18 @@ export function memoryOf(space, id, fields = {}) {
 
 /** Changes in which each named part holds the given entries. */
 export function changesOf(given = {}) {
-  const maps = ["memories", "usage", "vectors", "history", "edges", "projects", "activity", "tombstones", "marks"];
+  const maps = [
+    "memories",
+    "usage",
+    "vectors",
+    "history",
+    "edges",
+    "projects",
+    "activity",
+    "tombstones",
+    "optOuts",
+    "marks",
+  ];
   return {
     ...Object.fromEntries(maps.map((part) => [part, new Map(given[part])])),
     added: new Set(given.added),

@@ -1,33 +1,34 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { STATES } from "../../core/memory.ts";
-import { mergeVersions } from "../../core/transfer/merge.ts";
+import { PARTS } from "../../core/memory.ts";
+import { mergeMemories } from "../../core/merge/memory.ts";
+import { edited, hasFaded } from "../../core/merge/stamps.ts";
+import { memoryOf } from "../search/memories.ts";
 
-const text = fc.constantFrom("one", "two", "three");
-const time = fc.integer({ min: 1, max: 4 });
-const version = fc.record({
-  memory: fc.record({
-    content: text,
-    created_at: fc.constant(0),
+const time = fc.integer({ min: 1, max: 3 });
+const version = fc
+  .record({
+    content: fc.constantFrom("one", "two", "three"),
     updated_at: time,
     last_accessed_at: time,
     recall_count: time,
-    state: fc.constantFrom(...STATES),
+    state: fc.constantFrom("active", "superseded", "forgotten"),
     pinned: fc.boolean(),
     approved: fc.boolean(),
+    importance: fc.constantFrom(0.1, 0.9),
+    project: fc.constantFrom(null, "shop", "blog"),
     origin: fc.constantFrom("person", "imported"),
-  }),
-  history: fc.array(fc.record({ content: text, written_at: time, replaced_at: time }), { maxLength: 2 }),
-});
+    stamps: fc.record(Object.fromEntries([...PARTS, "faded"].map((part) => [part, time])), { requiredKeys: [] }),
+  })
+  .map((fields) => memoryOf(1, fields.content, { ...fields, stamps: { ...fields.stamps } }))
+  .map((memory) => (memory.state === "active" && hasFaded(memory) ? { ...memory, state: "faded" } : memory));
 
-test("two versions merge the same way on either side, lose no text, and settle at once", () => {
+test("merging is commutative, associative and idempotent", () => {
   fc.assert(
-    fc.property(version, version, (a, b) => {
-      const merged = mergeVersions(a, b);
-      expect(mergeVersions(b, a)).toEqual(merged);
-      expect(mergeVersions(merged, merged)).toEqual(merged);
-      const kept = [merged.memory, ...merged.history].map(({ content }) => content);
-      for (const { content } of [a.memory, b.memory, ...a.history, ...b.history]) expect(kept).toContain(content);
+    fc.property(version, version, version, (a, b, c) => {
+      expect(mergeMemories(a, b)).toEqual(mergeMemories(b, a));
+      expect(mergeMemories(mergeMemories(a, b), c)).toEqual(mergeMemories(a, mergeMemories(b, c)));
+      expect(mergeMemories(a, a)).toEqual(a);
     }),
     { seed: 1, numRuns: 2000 },
   );
@@ -36,11 +37,15 @@ test("two versions merge the same way on either side, lose no text, and settle a
 test("an approval never passes to another text", () => {
   fc.assert(
     fc.property(version, version, (a, b) => {
-      const { memory } = mergeVersions(a, b);
-      expect(memory.approved).toBe(
-        [a, b].some((side) => side.memory.approved && side.memory.content === memory.content),
-      );
+      const { approved, content } = mergeMemories(a, b);
+      expect(!approved || [a, b].some((side) => side.approved && side.content === content)).toBe(true);
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+test("a change outranks what it changed, however far behind its clock is", () => {
+  const ahead = edited(memoryOf(1, "one"), { content: "two", state: "forgotten" }, Date.UTC(2099, 0));
+  const behind = edited(ahead, { content: "three", state: "active" }, Date.UTC(2001, 0));
+  expect(mergeMemories(ahead, behind)).toMatchObject({ content: "three", state: "active" });
 });

@@ -5,7 +5,7 @@ import { Client as ModernClient, StreamableHTTPClientTransport as ModernTranspor
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { Home, until } from "../support/home.ts";
-import { ownersOf } from "../support/system.ts";
+import { filesHolding, ownersOf } from "../support/system.ts";
 import { newPerson, type Server, startServer } from "./server.ts";
 
 const home = new Home();
@@ -166,6 +166,17 @@ describe("REST", () => {
     expect(await store(first, "We spoke of lunch")).toEqual(reply);
     expect(await store(second, "We spoke of lunch")).toMatchObject({ id: 2, agent_id: "second" });
     expect(await store(first, "We spoke of tea")).toMatchObject({ id: 3, content: "We spoke of tea" });
+  });
+
+  test("adding an agent twice with one Idempotency-Key issues one key, which is stored nowhere", async () => {
+    const { key } = await newPerson(home);
+    const request = { key, headers: { "Idempotency-Key": "1" }, body: { agent_id: "coder" } };
+    const { body } = await server.send("/v1/agent.add", request);
+    expect((await server.send("/v1/agent.add", request)).body).toEqual(body);
+    expect((await server.send("/v1/whoami", { key: body.api_key, body: {} })).body).toMatchObject({
+      agent_id: "coder",
+    });
+    expect(filesHolding(home.path, body.api_key)).toEqual([]);
   });
 
   test("the log and the metrics count routes, and hold no text or key", async () => {

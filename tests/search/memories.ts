@@ -1,9 +1,10 @@
-import type { Memory } from "../../core/memory.ts";
+import { INITIAL, type Memory } from "../../core/memory.ts";
 
 export const NOW = Date.UTC(2026, 5, 1, 9);
 
 export function memoryOf(id: number, content: string, fields: Partial<Memory> = {}): Memory {
   return {
+    ...INITIAL,
     id,
     uid: `uid-${id}`,
     content,

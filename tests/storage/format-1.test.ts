@@ -16,7 +16,7 @@ const recordsIn = (snapshot) =>
 
 /** Every record of the fixture is there, with every field that it had. */
 async function expectWhole(home) {
-  expect(recordsIn((await home.run(["export", "-"])).stdout)).toMatchObject(
+  expect(recordsIn((await home.run(["export", "-"])).stdout).filter(({ type }) => type !== "opt-out")).toMatchObject(
     recordsIn(readFileSync(join(FIXTURES, "snapshot.jsonl"), "utf8")),
   );
   expect(await home.recall("which port does staging use", ["--api-key", "ym_format-one", "-k", "1"])).toEqual([
@@ -35,7 +35,15 @@ test("a database of format 1 opens whole, and is copied before a migration touch
   await using home = new Home({ MEMORY_USER: "dana" });
   const pglite = await boot(home.folder(".memory/db"), { fresh: true });
   await pglite.exec(readFileSync(join(FIXTURES, "dump.sql"), "utf8"));
+  const closed = JSON.stringify({ offset: 0, closed: true, since: 1 });
+  await pglite.query("insert into marks values ('user:dana', 'transcript:/a/b/quiet.jsonl', $1)", [closed]);
   await pglite.close();
+  expect((await home.import([{ content: "Off the record", origin: "captured", thread: "quiet" }])).imported).toBe(0);
+  // The same store as a snapshot gets the same stamps, so that neither outranks the other.
+  expect(await home.json(["import", join(FIXTURES, "snapshot.jsonl"), "--trust"])).toMatchObject({
+    updated: 0,
+    changes: [],
+  });
   await expectWhole(home);
   await home.run(["stop"]);
 

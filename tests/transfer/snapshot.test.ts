@@ -29,12 +29,12 @@ test.each([
   ["checksum does not match", snapshot.replace('"user":"dana"', '"user":"bob"')],
   ["holds 1 records, not 2", snapshot.replace(/.*Mine.*\n/, "")],
   ["goes on after its checksum", `${snapshot}{"content":"More"}\n`],
-  ["version 2 snapshot", snapshot.replace('"version":1', '"version":2')],
+  ["version 3 snapshot", snapshot.replace('"version":2', '"version":3')],
 ])("a changed snapshot is refused: %s", async (cause, changed) => {
   const path = work.save("a.jsonl", changed);
   await expect(read(path)).rejects.toThrow(cause);
   await expect(read(path, { format: "jsonl" })).rejects.toThrow(cause);
-  await expect(readSnapshotFile(path).next()).rejects.toThrow(cause);
+  await expect(Array.fromAsync(readSnapshotFile(path))).rejects.toThrow(cause);
 });
 
 test("without its first line, what is left of a snapshot imports, as the refusal says", async () => {
@@ -58,6 +58,15 @@ test("a saved file is owner-only and gzipped by its name, and a failed save leav
     throw new Error("The owner left");
   }
   await expect(saveText(path, failing())).rejects.toThrow("The owner left");
-  expect(await Array.fromAsync(readSnapshotFile(path))).toEqual(records);
+  expect(await Array.fromAsync(readSnapshotFile(path), ({ record }) => record)).toEqual(records);
   expect(readdirSync(dirname(path))).toEqual(["a.jsonl.gz"]);
+});
+
+test("a snapshot of format 1 is read although a history made its line longer than the limit, and it packs too well", async () => {
+  const history = Array.from({ length: 300 }, (_, at) => ({ content: `${at}`.padEnd(900_000, "x") }));
+  const lines = writeSnapshot([{ uid: "plan", content: "The plan", history }], { version: 1, user: "dana" });
+  const { records, errors } = await read(work.save("a.jsonl.gz", gzipSync((await Array.fromAsync(lines)).join(""))));
+  expect(errors).toEqual([]);
+  expect(records.flatMap((record) => record.history ?? record.revisions)).toHaveLength(300);
+  expect(Math.max(...records.map((record) => (record.history ?? record.revisions).length))).toBeLessThan(10);
 });

@@ -1,15 +1,6 @@
+import { stableUid } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
-import {
-  type Entry,
-  type Format,
-  fromJson,
-  hasJson,
-  type Input,
-  listOf,
-  paragraphs,
-  stableUid,
-  textOf,
-} from "../format.ts";
+import { type Entry, type Format, fromJson, hasJson, type Input, listOf, paragraphs, textOf } from "../format.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";
 import type { JsonItem } from "../input/json-items.ts";
 

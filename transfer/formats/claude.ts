@@ -1,15 +1,6 @@
+import { stableUid } from "../../core/digest.ts";
 import { episodesOf, type Message } from "../conversation.ts";
-import {
-  type Entry,
-  type Format,
-  fieldsLeftOut,
-  fromJson,
-  hasJson,
-  listOf,
-  paragraphs,
-  stableUid,
-  textOf,
-} from "../format.ts";
+import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, listOf, paragraphs, textOf } from "../format.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";
 import { splitFrontMatter } from "../input/front-matter.ts";
 import type { JsonItem } from "../input/json-items.ts";

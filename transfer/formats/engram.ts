@@ -1,3 +1,4 @@
+import { stableUid } from "../../core/digest.ts";
 import { parseTime } from "../../core/iso-time.ts";
 import {
   type Entry,
@@ -8,7 +9,6 @@ import {
   leftOut,
   lineIn,
   paragraphs,
-  stableUid,
   textOf,
 } from "../format.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";

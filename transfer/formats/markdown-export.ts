@@ -19,7 +19,15 @@ function unescaped(text: string): string {
 /** Memories for reading. Each text is quoted, so none can pass for a heading, and its fields are in a comment. */
 export async function* writeMarkdown(memories: AsyncIterable<MemoryRecord>, timeZone = "UTC"): AsyncGenerator<string> {
   yield `${MARK}\n\n# Memories\n`;
-  for await (const { content, vectors: _vectors, history: _history, linked: _linked, ...fields } of memories) {
+  for await (const {
+    content,
+    vectors: _vectors,
+    history: _history,
+    linked: _linked,
+    stamps: _stamps,
+    fingerprint: _fingerprint,
+    ...fields
+  } of memories) {
     const state = fields.state === "active" ? undefined : fields.state;
     const day = fields.created_at && dayOf(fields.created_at, timeZone);
     const facts = [fields.id, fields.owner, fields.kind, fields.project, day, state];

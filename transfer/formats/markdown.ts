@@ -1,17 +1,8 @@
 import { basename } from "node:path";
-import { digest } from "../../core/digest.ts";
+import { digest, stableUid } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { CATEGORIES } from "../../core/memory.ts";
-import {
-  type Entry,
-  type Format,
-  type Input,
-  leftOut,
-  paragraphs,
-  type RawEntry,
-  stableUid,
-  textOf,
-} from "../format.ts";
+import { type Entry, type Format, type Input, leftOut, paragraphs, type RawEntry, textOf } from "../format.ts";
 import type { Fields } from "../input/fields.ts";
 import { splitFrontMatter } from "../input/front-matter.ts";
 import { headed, joinHeadings, type Outline, outlineOf } from "../input/markdown-blocks.ts";

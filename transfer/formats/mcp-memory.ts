@@ -1,4 +1,5 @@
-import { type Entry, type Format, fromJson, hasJson, stableUid, textOf } from "../format.ts";
+import { stableUid } from "../../core/digest.ts";
+import { type Entry, type Format, fromJson, hasJson, textOf } from "../format.ts";
 import { type Fields, isFields } from "../input/fields.ts";
 import type { JsonItem } from "../input/json-items.ts";
 

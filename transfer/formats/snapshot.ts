@@ -1,9 +1,9 @@
 import type { TransferRecord } from "../../core/records.ts";
 import type { Entry, Format, Input } from "../format.ts";
-import { readSnapshot, SNAPSHOT_FORMAT } from "../snapshot.ts";
+import { SNAPSHOT_FORMAT, SNAPSHOT_START } from "../limits.ts";
+import { FORMAT_ONE_LINE, readSnapshot } from "../snapshot.ts";
 
 const HEADER = new RegExp(`^\\s*\\{[^\\n]{0,500}?"format"\\s*:\\s*"${SNAPSHOT_FORMAT}"`);
-const FIRST_BYTES = `{"format":"${SNAPSHOT_FORMAT}"`;
 
 /** One user's snapshot follows its person, whatever their login is on this machine. */
 function adopted(record: TransferRecord, user: string | undefined): TransferRecord {
@@ -15,9 +15,10 @@ function adopted(record: TransferRecord, user: string | undefined): TransferReco
 
 export const snapshot: Format = {
   name: "snapshot",
-  recognises: ({ start }): boolean => HEADER.test(start) || (start !== "" && FIRST_BYTES.startsWith(start)),
+  recognises: ({ start }): boolean => HEADER.test(start) || (start !== "" && SNAPSHOT_START.startsWith(start)),
   async *read(input: Input): AsyncGenerator<Entry> {
-    for await (const { line, record, header } of readSnapshot(input.lines())) {
+    const isFormatOne = (await input.start()).startsWith(`${SNAPSHOT_START},"version":1,`);
+    for await (const { line, record, header } of readSnapshot(input.lines(isFormatOne ? FORMAT_ONE_LINE : undefined))) {
       yield { line, record: adopted(record, header.all_users ? undefined : header.user) };
     }
   },

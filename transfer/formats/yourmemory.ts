@@ -1,7 +1,8 @@
+import { stableUid } from "../../core/digest.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
 import { parseTime } from "../../core/iso-time.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
-import { type Entry, type Format, hasJson, type Input, listOf, type Sample, stableUid, textOf } from "../format.ts";
+import { type Entry, type Format, hasJson, type Input, listOf, type Sample, textOf } from "../format.ts";
 import { isDuckDb, openDuckDb } from "../input/duckdb/database.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";
 import type { Tables } from "../input/tables.ts";

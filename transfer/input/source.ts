@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { pipeline, Readable, type Transform } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, MemoryError } from "../../core/errors.ts";
-import { tooLargeUnpacked, unpackedLimit } from "../limits.ts";
+import { SNAPSHOT_START, tooLargeUnpacked, unpackedLimit } from "../limits.ts";
 
 /** Bytes that can be read more than once, since an import looks a file over before it stores anything. */
 export interface Source {
@@ -54,11 +54,13 @@ export function inflated(packed: Source, createInflater: (options: { chunkSize: 
   const limit = unpackedLimit(packed.size);
   async function* bytes(): AsyncGenerator<Uint8Array> {
     let total = 0;
+    let isSnapshot: boolean | undefined;
     try {
       // A failure on either side destroys the inflater, so the loop reports it.
       for await (const chunk of pipeline(packed.bytes(), createInflater({ chunkSize: 65_536 }), () => {})) {
         total += chunk.length;
-        if (total > limit) throw tooLargeUnpacked();
+        isSnapshot ??= chunk.toString("latin1", 0, SNAPSHOT_START.length) === SNAPSHOT_START;
+        if (total > limit && !isSnapshot) throw tooLargeUnpacked();
         yield chunk;
       }
     } catch (cause) {

@@ -1,0 +1,32 @@
+import type { Context } from "../operation.ts";
+import { giveWay, pagesOf } from "../queue.ts";
+import type { TransferRecord } from "../records.ts";
+import type { Touched } from "../store.ts";
+import { historyRecords, keptOutRecords, linkRecords, memoryRecords, projectRecords } from "./export-records.ts";
+
+const PAGE = 100;
+
+/**
+ * The records, in pages, that bring a copy of a space up to date with the commits after `position`, which touched these
+ * things. They cost about as much as the changes did, however large the space is.
+ */
+export async function* changedRecords(
+  context: Context,
+  position: number,
+  touched: Touched,
+): AsyncGenerator<TransferRecord[]> {
+  const { parts, space } = context;
+  const replica = await space.read();
+  if (touched.catalog) yield [...projectRecords(replica, () => true), ...keptOutRecords(replica.catalog, touched)];
+  const embedded = new Set(touched.embedded);
+  const memories = [...new Set([...touched.memories, ...touched.relinked])].flatMap(
+    (id) => replica.index.get(id) ?? [],
+  );
+  for (const page of pagesOf(memories, PAGE)) {
+    yield await memoryRecords(context, page, [], (id) => embedded.has(id));
+    await giveWay();
+  }
+  const added = (await parts.store.revisions(space.name, touched.revised)).filter((entry) => entry.position > position);
+  for await (const record of historyRecords(context, replica, added)) yield [record];
+  for (const page of pagesOf(memories, PAGE)) yield await linkRecords(context, replica, page);
+}
