@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkApproval } from "./clients/approval.ts";
+import { checkApproveTool } from "./clients/approve-tool.ts";
 import { checkInspector } from "./clients/inspector.ts";
 import { installClient, REAL_CLIENTS, type RealClient } from "./clients/install.ts";
 import { report, runChecks } from "./clients/report.ts";
@@ -141,12 +142,15 @@ const CHECKS: Record<string, () => Promise<void>> = {
   },
   compaction: checkCompaction,
   approval: checkApproval,
+  "approve-tool": checkApproveTool,
   inspector: checkInspector,
 };
 
-/** `clients [list] [carry] [compaction] [approval] [inspector]`: real clients from npm against dist/memory, on loopback alone. */
+/** `clients [list] [carry] [compaction] [approval] [approve-tool] [inspector]`: real clients from npm against dist/memory, on loopback alone. */
 export async function run(args: string[]): Promise<void> {
-  for (const program of Object.keys(REAL_CLIENTS)) installClient(program as RealClient);
+  const isClaudeOnly =
+    args.length > 0 && args.every((name) => ["compaction", "approval", "approve-tool"].includes(name));
+  for (const program of isClaudeOnly ? ["claude"] : Object.keys(REAL_CLIENTS)) installClient(program as RealClient);
   isolateNetwork();
   await runChecks(CHECKS, args);
 }

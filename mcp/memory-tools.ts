@@ -5,16 +5,20 @@ import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
 import type { Written } from "../core/operations/remember.ts";
 import type { MemoryView } from "../core/view.ts";
 import { authorshipOf, DATA_NOTICE } from "./recall-tool.ts";
-import { identity, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 const PREVIEW_CHARACTERS = 300;
 
+const NO_PROJECT =
+  "No project is known, so this holds in all of them. If it is about one, forget it and store it again with folder.";
+
 const IMPORTANCE = "must be a number from 0 to 1, such as 0.8";
-/** As YourMemory takes it: a number or its text, clamped. */
+/** As YourMemory takes it: a number or its text, clamped. It is listed as a number, since Gemini refuses a list of types. */
 export const importance = z
-  .union([z.number(), z.string()], IMPORTANCE)
-  .refine((given) => given !== "" && Number.isFinite(Number(given)), IMPORTANCE)
-  .transform((given) => Math.min(1, Math.max(0, Number(given))))
+  .preprocess(
+    (given) => (typeof given === "string" && given.trim() !== "" ? Number(given) : given),
+    z.number(IMPORTANCE).transform((given) => Math.min(1, Math.max(0, given))),
+  )
   .optional();
 
 export const category = z.preprocess(
@@ -32,6 +36,7 @@ export const storeMemory = tool({
     idempotentHint: true,
     openWorldHint: false,
   },
+  isScoped: true,
   input: z.object({
     content: z.string().describe("A statement, not a question."),
     importance: importance.describe("0 to 1; higher fades slower. Default 0.5."),
@@ -47,15 +52,15 @@ export const storeMemory = tool({
     context_paths: z.array(z.string()).optional().describe("Files that it concerns."),
     visibility: z.enum(VISIBILITIES).optional(),
     created_at: z.string().optional().describe("ISO 8601, if not now."),
-    ...identity,
   }),
   async run(
-    { call, timeZone },
+    { call, timeZone, needsFolder },
     { content, importance, category, kind, scope, supersedes, context_paths, visibility, created_at },
   ) {
     const asked = { content, importance, category, kind, supersedes, context_paths, visibility };
     const place = { global: scope === "global", team: scope === "team" };
-    return { stored: 1, ...replyOf(await call("remember", { ...asked, ...place, at: created_at }), timeZone) };
+    const written = await call("remember", { ...asked, ...place, at: created_at });
+    return { stored: 1, ...replyOf(written, timeZone), ...(needsFolder && !place.global && { hint: NO_PROJECT }) };
   },
 });
 
@@ -73,7 +78,6 @@ export const updateMemory = tool({
     id: z.number().optional(),
     new_content: z.string(),
     importance,
-    ...identity,
   }),
   async run({ call, timeZone }, { memory_id, id = memory_id, new_content, importance }) {
     if (id === undefined)
@@ -85,7 +89,7 @@ export const updateMemory = tool({
 export const getMemory = tool({
   description: "Get one memory's full text, history and neighbours.",
   annotations: { title: "Get a memory", readOnlyHint: true, openWorldHint: false },
-  input: z.object({ id: z.number(), ...identity }),
+  input: z.object({ id: z.number() }),
   async run({ call, timeZone }, { id }) {
     const { links, history, ...memory } = await call("show", { id, links: 5 });
     return {
@@ -107,7 +111,7 @@ export const forgetMemory = tool({
     idempotentHint: true,
     openWorldHint: false,
   },
-  input: z.object({ id: z.number(), ...identity }),
+  input: z.object({ id: z.number() }),
   async run({ call }, { id }) {
     const { forgotten } = await call("forget", { ids: [id] });
     return { forgotten, id, restorable: true };

@@ -3,7 +3,7 @@ import { dayOf } from "../core/dates.ts";
 import type { Category } from "../core/memory.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import type { MemoryView } from "../core/view.ts";
-import { identity, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 /** In tokens. The text is returned twice, in `context` and in `memories`. */
 const DEFAULT_BUDGET = 2000;
@@ -23,12 +23,12 @@ export const recallMemory = tool({
   description:
     "Search long-term memory by meaning and keywords. Call it at the start of a task, and before asking the user something they may have said before.",
   annotations: { title: "Recall memories", readOnlyHint: true, openWorldHint: false },
+  isScoped: true,
   input: z.object({
     query: z.string().describe("A question or keywords."),
     top_k: z.number().optional().describe("How many results. Default 5."),
     budget: z.number().optional().describe(`Most tokens to return. Default ${DEFAULT_BUDGET}.`),
     current_path: z.string().optional().describe("The file being worked on."),
-    ...identity,
   }),
   async run({ call, timeZone }, { query, top_k, budget = DEFAULT_BUDGET, current_path }) {
     return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }), timeZone);

@@ -1,19 +1,12 @@
 import { PassThrough } from "node:stream";
-import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { resolveProject } from "../clients/project.ts";
-import type { ProjectRef } from "../core/caller.ts";
 import { OwnerClient } from "../daemon/client.ts";
 import { callerOf } from "../daemon/local-caller.ts";
 import type { Settings } from "../daemon/settings.ts";
 import { localTimeZone } from "../platform/process.ts";
-import { createMcpServer } from "./server.ts";
-import type { Connection } from "./tool.ts";
-
-const ROOTS_TIMEOUT_MS = 2000;
-/** Claude Desktop starts its servers in a folder that means nothing. */
-const DESKTOP_APP = "claude-ai";
+import { createMcpServer, type Transport } from "./server.ts";
+import { isDesktopApp, isStartedOutside, Workspace } from "./workspace.ts";
 
 /**
  * Serves one client until its stdin ends. A fault in the settings or the store is the result of a tool call, where the
@@ -21,27 +14,25 @@ const DESKTOP_APP = "claude-ai";
  */
 export function serveOnStdio(readSettings: () => Promise<Settings>): void {
   let owner: OwnerClient | undefined;
-  let project: Promise<ProjectRef | undefined> | undefined;
+  const workspace = new Workspace();
 
-  async function connect(server: Server): Promise<Connection> {
+  const connect: Transport["connect"] = async (peer, tool, folder) => {
     if (!owner) {
       const settings = await readSettings();
       owner ??= new OwnerClient(settings, callerOf(settings, "mcp"));
     }
     const { call } = owner;
-    project ??= projectOf(server);
-    const here = await project;
+    const project = await workspace.projectOf(peer, folder, tool.isScoped ?? false);
     return {
-      call: (name, input, caller) => call(name, input, { project: here, ...caller }),
+      call: (name, input, caller) => call(name, input, { project, ...caller }),
       timeZone: localTimeZone(),
+      needsFolder: project === undefined && !folder && !isDesktopApp(peer),
     };
-  }
+  };
 
   function create(): Server {
-    const server = createMcpServer(connect);
-    server.setNotificationHandler("notifications/roots/list_changed", () => {
-      project = undefined;
-    });
+    const server = createMcpServer({ where: isStartedOutside() ? "outside" : "inside", connect });
+    server.setNotificationHandler("notifications/roots/list_changed", () => workspace.rootsChanged());
     return server;
   }
 
@@ -59,21 +50,4 @@ function requests(): PassThrough {
   process.stdin.on("data", (chunk: Buffer) => stream.write(decoder.decode(chunk, { stream: true })));
   process.stdin.on("end", () => stream.write("\n"));
   return stream;
-}
-
-async function projectOf(server: Server): Promise<ProjectRef | undefined> {
-  const folder = (await firstRoot(server)) ?? process.env.CLAUDE_PROJECT_DIR;
-  if (folder) return resolveProject(folder);
-  return server.getClientVersion()?.name === DESKTOP_APP ? undefined : resolveProject(process.cwd());
-}
-
-async function firstRoot(server: Server): Promise<string | undefined> {
-  if (!server.getClientCapabilities()?.roots) return undefined;
-  try {
-    const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS });
-    return fileURLToPath(roots[0].uri);
-  } catch {
-    // It has none, or it speaks a revision in which servers cannot ask.
-    return undefined;
-  }
 }

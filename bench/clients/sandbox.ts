@@ -28,6 +28,7 @@ export interface RunOptions {
 export class Sandbox implements AsyncDisposable {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "memory-sandbox-")));
   readonly project = join(this.home, "shop");
+  readonly env = { HOME: this.home, PATH: `${dirname(Bun.which("node") ?? "")}:/usr/bin:/bin` };
 
   constructor() {
     mkdirSync(this.project);
@@ -37,7 +38,7 @@ export class Sandbox implements AsyncDisposable {
   async run(command: string[], options: RunOptions = {}): Promise<{ stdout: string; stderr: string }> {
     const child = Bun.spawn(command, {
       cwd: options.cwd ?? this.project,
-      env: { HOME: this.home, PATH: `${dirname(Bun.which("node") ?? "")}:/usr/bin:/bin`, ...options.env },
+      env: { ...this.env, ...options.env },
       stdin: options.stdin === undefined ? "ignore" : Buffer.from(options.stdin),
       stderr: "pipe",
       timeout: 600_000,

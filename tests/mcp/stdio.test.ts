@@ -108,7 +108,7 @@ test.each([
   expect(await window.call(name, given)).toEqual({ isError: true, error: expect.stringContaining(message) });
 });
 
-test("the handshake and the tool list need no store, and stay under 6,000 characters", async () => {
+test("the handshake and the tool list need no store, and stay under 5,500 characters", async () => {
   await using window = await openWindow(home.with({ MEMORY_HOME: home.write("not-a-folder", "") }));
   const { tools } = await window.client.listTools();
   expect(tools.map((tool) => tool.name)).toEqual([
@@ -119,7 +119,7 @@ test("the handshake and the tool list need no store, and stay under 6,000 charac
     "forget_memory",
     "approve_memory",
   ]);
-  expect(JSON.stringify(tools).length + window.client.getInstructions().length).toBeLessThan(6000);
+  expect(JSON.stringify(tools).length + window.client.getInstructions().length).toBeLessThan(5500);
   expect((await window.call("recall_memory", { query: "x" })).error).toContain("MEMORY_HOME");
 });
 
