@@ -71,10 +71,16 @@ export class DateReader {
   readonly #given: DateOrder | undefined;
   readonly #seen = new Set<DateOrder>();
   readonly #timeZone: string;
+  #wasUnsure = false;
 
   constructor(order?: DateOrder, timeZone: string = "UTC") {
     this.#timeZone = timeZone;
     this.#given = order;
+  }
+
+  /** Whether a date that was ambiguous could now be read. */
+  get hasLearnt(): boolean {
+    return this.#wasUnsure && this.#seen.size === 1;
   }
 
   /** Milliseconds since the epoch, or NaN. */
@@ -93,6 +99,7 @@ export class DateReader {
     if (first.length === 4) return fromParts([a, b, c], zone, clock);
 
     const order = this.#orderOf(a, b, separator === ".");
+    this.#wasUnsure ||= !order;
     if (!order) return "ambiguous";
     return fromParts(order === "dmy" ? [c, b, a] : [c, a, b], zone, clock);
   }

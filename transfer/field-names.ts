@@ -45,6 +45,11 @@ export function fieldsNamed(names: readonly string[]): (string | undefined)[] {
   return meanings.map((meaning, index) => (meaning && best.get(meaning.field) === index ? meaning.field : undefined));
 }
 
+/** A whole number, which may be spelt as text. Other ids are no identity: every table has a row "1". */
+export function idOf(id: unknown): number | undefined {
+  return typeof id !== "object" && /^\d{1,9}$/.test(String(id).trim()) ? Number(id) : undefined;
+}
+
 /** The raw record for a row or object that a person wrote, given the field that each of its values holds. */
 export function rawRecordOf(fields: readonly (string | undefined)[], values: readonly unknown[]): Fields {
   const raw: Record<string, unknown> = {};
@@ -54,7 +59,6 @@ export function rawRecordOf(fields: readonly (string | undefined)[], values: rea
   raw.title = undefined;
   // An "Owner" column of somebody's own table is no reason to file a row under another user.
   if (!raw.uid) raw.owner = undefined;
-  // Other ids are no identity: every table has a row "1".
-  raw.id = typeof id !== "object" && /^\d{1,9}$/.test(String(id).trim()) ? Number(id) : undefined;
+  raw.id = idOf(id);
   return raw;
 }

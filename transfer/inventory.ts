@@ -28,7 +28,9 @@ function emptyInventory(): Inventory {
 
 async function inventoryOfPart(part: Part, options: ReadOptions): Promise<Inventory> {
   const inventory = emptyInventory();
+  let isEmpty = true;
   for await (const reading of readParts([part], options)) {
+    isEmpty &&= reading.line === 0;
     if (!("record" in reading)) continue;
     const { record } = reading;
     if (record.type === "agent") inventory.keys++;
@@ -38,6 +40,8 @@ async function inventoryOfPart(part: Part, options: ReadOptions): Promise<Invent
     if (record.owner) inventory.owners.set(record.owner, (inventory.owners.get(record.owner) ?? 0) + 1);
     if (inventory.preview.length < PREVIEW_LENGTH) inventory.preview.push(record);
   }
+  if (isEmpty && part.file === undefined)
+    options.onNotice(`Nothing to import was found in it, read as ${part.format}.`);
   return inventory;
 }
 
@@ -49,7 +53,10 @@ export async function takeInventory(parts: readonly Part[], options: ReadOptions
   const total = emptyInventory();
   for (const part of parts) {
     try {
-      const { memories, keys, vouched, owners, preview } = await inventoryOfPart(part, options);
+      const first = await inventoryOfPart(part, options);
+      const { memories, keys, vouched, owners, preview } = part.dates.hasLearnt
+        ? await inventoryOfPart(part, options)
+        : first;
       total.parts.push(part);
       total.memories += memories;
       total.keys += keys;

@@ -206,6 +206,11 @@ test("the official server's observations and relations are linked, and dangling 
   expect(errors).toMatchObject([{ line: 4, message: "line 4 is not JSON." }]);
 });
 
+test("YourMemory's listing is recognised whatever the order of its keys", async () => {
+  const { memories, ...rest } = JSON.parse(text("yourmemory/listing.json"));
+  expect((await read(work.save("a.json", JSON.stringify({ memories, ...rest })))).formats).toEqual(["yourmemory"]);
+});
+
 test("a mem0 export that may be only a first page says so", async () => {
   const results = Array.from({ length: 20 }, (_, id) => ({ id, memory: `Fact ${id}` }));
   const noticesOf = async (page) => (await read(work.save("a.json", JSON.stringify(page)))).notices.join();

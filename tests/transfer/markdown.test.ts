@@ -5,7 +5,7 @@ import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { zipSync } from "fflate";
 import { instructionsPart } from "../../clients/setup/instructions-part.ts";
-import { stableUid } from "../../transfer/format.ts";
+import { stableUid } from "../../core/digest.ts";
 import { read, workFolder } from "./reading.ts";
 
 const work = workFolder();
@@ -91,6 +91,10 @@ describe("a rule keeps", () => {
     expect(await rulesIn("1. Never\n  - Push\n2. Use tabs")).toEqual(["Never\n  - Push", "Use tabs"]);
   });
 
+  test("its heading and bullet when no-break spaces follow them", async () => {
+    expect(await rulesIn("#\u00A0Never\n-\u00A0Push\n-\u00A0Skip")).toEqual(["Never: Push", "Never: Skip"]);
+  });
+
   test("no sentence or item that only stands before it", async () => {
     expect(await rulesIn("Be brief.\n\n- **Use tabs**\n- Test")).toEqual(["Be brief.", "**Use tabs**", "Test"]);
   });
@@ -151,7 +155,10 @@ describe("a project's rules", () => {
   });
 
   test("keep the description that says when they apply", async () => {
-    const { texts } = await readText("a.mdc", rule("description: When writing handlers\nglobs:"));
+    const { texts } = await readText(
+      "a.MDC",
+      rule("description: When writing handlers\nglobs:").replaceAll("\n", " \n"),
+    );
     expect(texts).toEqual(["When writing handlers: Validate every body"]);
   });
 

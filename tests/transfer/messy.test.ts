@@ -65,6 +65,7 @@ describe("tables", () => {
     ],
     ["Excel's hint and day numbers", "sep=;\ncontent;importance;date;;\nTea, no sugar;0,8;46102;;\n"],
     ["a Russian header", "Текст;Важность;Дата\nTea, no sugar;0,8;21 марта 2026 г.\n"],
+    ["a chat's code fence", "```csv\ncontent;importance;date\nTea, no sugar;0.8;2026-03-21\n```\n"],
     ["a repeated header", 'content,importance,date\ncontent,importance,date\n"Tea, no sugar",0.8,20260321\n'],
   ])("with %s read as clean ones", async (_, data) => {
     expect(await readText("a.csv", data)).toMatchObject({
@@ -93,6 +94,12 @@ describe("tables", () => {
       'line 8 has 3 cells under a header of 2; put quotes around a cell that holds ",".',
       'line 9 has no text ("content").',
       "line 10 opens a quote that is never closed.",
+    ]);
+  });
+
+  test("a table with no rows says that nothing was found", async () => {
+    expect((await readText("a.csv", "content,date\n")).notices).toEqual([
+      "Nothing to import was found in it, read as csv.",
     ]);
   });
 
@@ -168,6 +175,8 @@ describe("dates", () => {
     const table = "content,date\na,01/02/2026\n";
     expect(await first(`${table}b,25/02/2026`)).toBe("2026-02-01");
     expect(await first(`${table}b,02/25/2026`)).toBe("2026-01-02");
+    const { preview } = await readText("a.csv", `${table}b,25/02/2026`);
+    expect(preview.map(({ content }) => content)).toEqual(["a", "b"]);
     expect(await first(table, { dateOrder: "mdy" })).toBe("2026-01-02");
     expect((await readText("a.csv", table)).errors[0].message).toBe(
       'line 2 has created_at "01/02/2026", which may be day or month first; pass --date-order dmy or mdy.',

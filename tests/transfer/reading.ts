@@ -44,6 +44,7 @@ export async function read(location, given = {}) {
   const textOf = (uid) => memories.find((memory) => memory.uid === uid).content;
   return {
     formats: [...new Set(inventory.parts.map(({ format }) => format))],
+    preview: inventory.preview,
     records,
     memories,
     texts: memories.map(({ content }) => content),

@@ -11,6 +11,8 @@ const DELIMITERS = [",", ";", "\t", "|"];
 const NO_DELIMITER = "\n";
 /** A number or date, which shows that a row is data though another of its cells says "note". */
 const VALUE = /^\d+[.,/-]\d/;
+/** What stands above and below a table that was copied from a chat. */
+const FENCE = /^```(?:[ct]sv)?\s*$/;
 const TABLE_NAME = /\.[ct]sv$/i;
 /** A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. */
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
@@ -72,6 +74,7 @@ async function* rowsUnder(header: Header, input: Input): AsyncGenerator<Row> {
     const { line, cells } = row;
     const width = cells.findLastIndex((cell) => cell.trim()) + 1;
     if (width === 0 || (header.line > 0 && names.every((name, index) => name === cells[index]?.trim()))) continue;
+    if (width === 1 && FENCE.test(cells[0])) continue;
     if (width > names.length) {
       const way = `put quotes around a cell that holds ${JSON.stringify(delimiter)}`;
       yield { line, error: `has ${width} cells under a header of ${names.length}; ${way}` };

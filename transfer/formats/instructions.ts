@@ -10,7 +10,7 @@ const GLOB_FIELDS = ["globs", "paths", "applyTo", "fileMatchPattern"];
 /** One glob of a list with commas. The comma in `*.{ts,tsx}` separates none. */
 const GLOB = /(?:\{[^{}]*\}|[^,\n])+/g;
 const EVERYTHING = /^\*\*(?:\/\*)?$/;
-const CURSOR_FRONT_MATTER = /^\s*---\n(?:.*\n){0,20}?(?:globs|alwaysApply):/;
+const CURSOR_FRONT_MATTER = /^\s*---[ \t]*\n(?:.*\n){0,20}?(?:globs|alwaysApply):/;
 
 function appliesAlways({ alwaysApply, trigger, inclusion }: Fields): boolean {
   return alwaysApply === true || trigger === "always_on" || inclusion === "always";
@@ -76,6 +76,6 @@ export const instructions: Format = {
   name: "instructions",
   recognises: ({ address, start }): boolean =>
     start !== "" &&
-    (agentFileAt(address)?.holds === "rules" || (address.endsWith(".mdc") && CURSOR_FRONT_MATTER.test(start))),
+    (agentFileAt(address)?.holds === "rules" || (/\.mdc$/i.test(address) && CURSOR_FRONT_MATTER.test(start))),
   read: (input) => fromMarkdown(input, (document) => rulesOf(input, document)),
 };

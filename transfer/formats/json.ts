@@ -3,6 +3,7 @@ import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import { type Entry, type Format, fieldsLeftOut, type Input } from "../format.ts";
 import { isFields } from "../input/fields.ts";
 import { type JsonItem, unreadLists } from "../input/json-items.ts";
+import { SNAPSHOT_FORMAT } from "../limits.ts";
 
 /** The lines of a snapshot that are not memories. They are also met without its header. */
 const OTHER_RECORDS = new Set<unknown>(["links", "project", "activity", "agent", "member", "tombstone"]);
@@ -12,6 +13,9 @@ function entriesOf({ line, value }: JsonItem): Entry[] {
   if (!isFields(value)) return [{ line, error: 'is not an object such as {"content": "…"}' }];
   if (OTHER_RECORDS.has(value.type) && !("content" in value) && !("text" in value)) {
     return [{ line, record: value as TransferRecord }];
+  }
+  if (value.format === SNAPSHOT_FORMAT) {
+    return [{ line, error: "is a snapshot's header but not the file's first line, so the snapshot was not checked" }];
   }
   if (value.type === "end" && "sha256" in value) return [];
   const keys = Object.keys(value);

@@ -3,8 +3,8 @@ import { entriesOfLines } from "../scrub-lines.ts";
 
 const MARKUP = /^\s*(?:<\?xml|<!doctype|<html|%PDF|\{\\rtf)/i;
 const BULLET = /^\s*[-*•]\s+/;
-/** A line without this is empty, or only draws a rule. */
-const WORD = /[^\s\p{Cc}=*_-]/u;
+/** A line without this is empty, or only draws a rule or a fence. */
+const WORD = /[^\s\p{Cc}=*_`-]/u;
 
 /** Plain text, one memory a line. */
 export const lines: Format = {

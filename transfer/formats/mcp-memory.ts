@@ -6,7 +6,7 @@ import type { JsonItem } from "../input/json-items.ts";
 const TEXT_KEYS = ["content", "contents", "text", "observation"];
 
 function isEntity(value: Fields): boolean {
-  return typeof value.name === "string" && (value.type === "entity" || typeof value.entityType === "string");
+  return textOf(value.name) !== undefined && (value.type === "entity" || typeof value.entityType === "string");
 }
 
 function isRelation(value: Fields): boolean {
@@ -40,7 +40,7 @@ function* convert(value: Fields, { line }: JsonItem): Generator<Entry> {
     const [first = subject, ...others] = textsOf(value.observations).map((text) => `${subject}: ${text}`);
     yield { line, raw: rawRecordOf(first), names: [name] };
     for (const other of others) yield { line, raw: rawRecordOf(other), linksTo: [name] };
-  } else yield { line, error: "is neither an entity nor a relation" };
+  } else yield { line, error: "is neither an entity with a name, nor a relation with from, to and relationType" };
 }
 
 /** The knowledge graph of `@modelcontextprotocol/server-memory`: its file, or what `read_graph` returns. */

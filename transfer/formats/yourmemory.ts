@@ -2,6 +2,7 @@ import { stableUid } from "../../core/digest.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
 import { parseTime } from "../../core/iso-time.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
+import { idOf } from "../field-names.ts";
 import { type Entry, type Format, hasJson, type Input, listOf, type Sample, textOf } from "../format.ts";
 import { isDuckDb, openDuckDb } from "../input/duckdb/database.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";
@@ -35,7 +36,7 @@ function rawMemory(row: Fields, earlier: readonly Fields[]): Fields {
   return {
     // Ids start at 1 in every store, so a memory is known by its first text and when that was stored.
     uid: stableUid("yourmemory", history[0]?.content ?? content, second),
-    id: Number.isInteger(row.id) ? row.id : undefined,
+    id: idOf(row.id),
     owner: row.user_id,
     content,
     category: row.category,
@@ -131,7 +132,8 @@ async function* readListing(input: Input): AsyncGenerator<Entry> {
 
 function isRow(value: Fields, wrapper: Fields): boolean {
   if ("agent_registrations" in wrapper) return true;
-  if ("total" in wrapper || "user_id" in wrapper) return "recall_count" in value && !("uid" in value);
+  const isListed = "total" in wrapper || "user_id" in wrapper || ("strength" in value && !("kind" in value));
+  if (isListed) return "recall_count" in value && !("uid" in value);
   return ["id", "user_id", "recall_count", "category"].every((column) => column in value) && !("kind" in value);
 }
 

@@ -34,7 +34,7 @@ interface Piece extends MarkdownNode {
   readonly text: string;
 }
 
-const BULLET = /^\s*(?:[-*+]|\d+[.)])(?:[ \t]+|(?=\n)|$)/;
+const BULLET = /^\s*(?:[-*+]|\d+[.)])(?:[ \t\u00A0]+|(?=\n)|$)/;
 const COLON = /[:：][*_` \t]{0,8}$/;
 const EMPHASISED = /^\s*(\*{1,3}|_{1,3})[^*_\s][^*]*\1$/;
 const SENTENCE_END = /[.!。！][*_`"')]{0,8}$/;

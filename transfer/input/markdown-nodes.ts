@@ -41,7 +41,11 @@ export async function markdownNodes(lines: readonly string[]): Promise<MarkdownN
   for (let [from, size] = [0, WINDOW]; from < lines.length; ) {
     let to = from;
     for (let length = 0; to < lines.length && length < size; ) length += lines[to++].length + 1;
-    const window = lines.slice(from, to).map((line) => (TOO_NESTED.test(line) ? "text" : line));
+    // Text that was copied from a web page has no-break spaces after its bullets.
+    const window = lines
+      .slice(from, to)
+      .map((line) => line.replaceAll("\u00A0", " "))
+      .map((line) => (TOO_NESTED.test(line) ? "text" : line));
     const nodes = nodesIn(fromMarkdown(window.join("\n"), { extensions: [{ disable: { null: INLINE } }] }), from);
 
     // The last node may go on past the window, so the next window starts with it.
