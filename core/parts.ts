@@ -45,6 +45,7 @@ export interface Parts {
   eraser: Eraser;
   /** The most memories to keep loaded. Past it, the spaces used longest ago are dropped. */
   capacity: number;
+  onLoad?(space: string): void;
   onCommit?(space: string): void;
   /** A fault in work that no caller waits for. */
   onFault(action: string, error: unknown): void;

@@ -43,18 +43,17 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
     check: "indexes",
     fix: "Run `memory reindex`.",
     async run({ engine, store }) {
-      let indexed = 0;
+      let [indexed, waiting] = [0, 0];
       for (const name of await store.spaces()) {
-        const lacking = await store.vectorTable.lacking(name, engine.parts.stamp.model);
-        if (lacking.length > 0) throw new Error(`${lacking.length} memories of ${name} have no vector`);
         indexed += await engine.space(name).write(async ({ replica }) => {
           const stored = (await store.ids(name)).length;
           if (replica.index.size !== stored)
             throw new Error(`${name} has ${stored} memories, but its index has ${replica.index.size}`);
+          waiting += replica.unembedded.size;
           return stored;
         });
       }
-      return `every memory is searchable (${indexed})`;
+      return `every memory is searchable (${indexed})${waiting > 0 ? `, ${waiting} by words alone until they are embedded` : ""}`;
     },
   },
   {

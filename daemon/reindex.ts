@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { requireKeeper } from "../core/access.ts";
-import { passagesOf } from "../core/search/passages.ts";
+import { vectorsFor } from "../core/write/embed.ts";
 import { ownerOperation } from "./owner-operation.ts";
 import type { Service } from "./service.ts";
 
@@ -27,15 +27,16 @@ export const reindex = ownerOperation({
     requireKeeper(actor, "reindex");
     const { store, models, database, storeSettings } = service;
     const { model, width } = models.embedder;
+    // Neither knows of these vectors, which are written past the change log.
+    await Promise.all([service.erasure.finished(), service.embedding.stop()]);
     const backlog = backlogs.get(service) ?? (await findBacklog(service));
     backlogs.set(service, backlog);
 
     const [space, waiting] = [...backlog.left].find(([, ids]) => ids.length > 0) ?? [];
     if (space !== undefined && waiting) {
       const memories = await store.memories(space, waiting.slice(0, STEP));
-      const passages = memories.map(passagesOf);
-      const vectors = await models.embedder.embed(passages.flat(), { bulk: true });
-      const byId = new Map(memories.map(({ id }, at) => [id, vectors.splice(0, passages[at].length)]));
+      const vectors = await vectorsFor(models, memories);
+      const byId = new Map(memories.map(({ id }, at) => [id, vectors[at]]));
       await database.sql.transaction(() => store.vectorTable.insert(space, byId, model));
       waiting.splice(0, STEP);
       service.housekeeping.changed();

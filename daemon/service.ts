@@ -12,6 +12,7 @@ import type { SqlStore } from "../storage/sql-store.ts";
 import { StoreSettings } from "../storage/store-settings.ts";
 import { createScanner } from "../wasm/scanner.ts";
 import { type Graphs, openDatabase, openGraphs, openStore } from "./backends.ts";
+import { BackgroundEmbedding } from "./background-embedding.ts";
 import { Capture } from "./capture.ts";
 import { Erasure } from "./erasure.ts";
 import { filesOf } from "./home.ts";
@@ -56,6 +57,7 @@ export class Service {
   readonly snapshots: Snapshots | undefined;
   readonly cache: FileIndexCache | undefined;
   readonly erasure: Erasure;
+  readonly embedding: BackgroundEmbedding;
   readonly #directory: SqlDirectory;
   #broken = false;
 
@@ -98,9 +100,14 @@ export class Service {
       cache: this.cache,
       eraser: this.erasure,
       capacity: settings.loaded_memories,
-      onCommit: () => this.housekeeping.changed(),
+      onLoad: () => this.embedding.wake(),
+      onCommit: () => {
+        this.housekeeping.changed();
+        this.embedding.wake();
+      },
       onFault: (action, error) => notices.fault(action, error),
     });
+    this.embedding = new BackgroundEmbedding(this.engine, notices);
     this.snapshots = database.embedded ? new Snapshots(files.snapshots, this.engine, epoch) : undefined;
   }
 
@@ -122,6 +129,7 @@ export class Service {
       if (database.created) await recover(settings.home, database.created, service.engine, notices);
       await service.erasure.start();
       await service.housekeeping.start();
+      if (service.modelMatches) service.embedding.start();
       void service.capture.drain();
       return service;
     } catch (error) {
@@ -136,7 +144,7 @@ export class Service {
 
   /** Work is going on that no client waits for. */
   get busy(): boolean {
-    return this.capture.busy || this.erasure.busy;
+    return this.capture.busy || this.erasure.busy || this.embedding.busy;
   }
 
   async dispatch(name: string, input: unknown, caller: Caller = KEEPER): Promise<unknown> {
@@ -154,7 +162,7 @@ export class Service {
 
   async close(): Promise<void> {
     try {
-      await this.erasure.stop();
+      await Promise.all([this.erasure.stop(), this.embedding.stop()]);
       await this.capture.stop();
       await this.housekeeping.stop({ finish: !this.#broken });
     } finally {

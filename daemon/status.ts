@@ -23,6 +23,8 @@ export interface Status extends Counts, SessionStatus {
   last_sweep: string | null;
   /** What hooks delivered is still being read. */
   capturing: boolean;
+  /** How many memories are found by their words alone, until they have been embedded in the background. */
+  unembedded: number;
   /** What a purge left on disk is still being cleared. */
   erasing: boolean;
 }
@@ -49,6 +51,7 @@ export const status = ownerOperation({
       last_sweep: sweptAt === undefined ? null : isoTime(Number(sweptAt)),
       ...(await sessionStatus(context)),
       capturing: service.capture.busy,
+      unembedded: space.unembedded,
       erasing: (await service.storeSettings.get("erasing")) !== undefined,
     };
   },

@@ -3,7 +3,7 @@ import { resolveProject } from "../../clients/project.ts";
 import { userName } from "../../core/access.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
 import type { TransferRecord } from "../../core/records.ts";
-import type { Change, Imported } from "../../core/transfer/outcome.ts";
+import type { Change, Imported, ImportOptions } from "../../core/transfer/outcome.ts";
 import { FORMATS } from "../../transfer/catalog.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
@@ -25,6 +25,7 @@ const PREVIEW_WIDTH = 100;
 
 interface Options extends Pick<ReadOptions, "format" | "encoding" | "dateOrder" | "project"> {
   trust?: boolean;
+  background?: boolean;
   dryRun?: boolean;
 }
 
@@ -35,6 +36,7 @@ export function defineImport(command: Command): void {
     .option("--format <format>", `default: recognised from the content. One of ${formats}`)
     .option("--project <name|path>", "for the memories that name none (default: global)", projectChoiceOf)
     .option("--trust", "it is your own: take its approvals and agents' keys too")
+    .option("--background", "return once words find the memories; their meaning follows")
     .option("--dry-run", "show what would be imported, and change nothing")
     .addOption(choice("--date-order <order>", "how to read 01/02/2026", DATE_ORDERS))
     .option("--encoding <name>", "for text that is not UTF-8, such as windows-1252");
@@ -66,7 +68,11 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   });
 
   const trust = options.trust === true || (!options.dryRun && (await isVouchedFor(shell, inventory)));
-  const report = await store(shell, inventory, reading, { trust, dry_run: options.dryRun === true });
+  const report = await store(shell, inventory, reading, {
+    trust,
+    dry_run: options.dryRun === true,
+    background: options.background,
+  });
 
   const remarks = [...(trust ? [] : untrusted(inventory)), ...otherOwners(shell, inventory), ...notices.list()];
   const preview = options.dryRun ? inventory.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
@@ -84,12 +90,7 @@ async function look(location: string | undefined, reading: ReadOptions): Promise
   return await takeInventory(parts, reading);
 }
 
-async function store(
-  shell: Shell,
-  inventory: Inventory,
-  reading: ReadOptions,
-  how: { trust: boolean; dry_run: boolean },
-): Promise<Report> {
+async function store(shell: Shell, inventory: Inventory, reading: ReadOptions, how: ImportOptions): Promise<Report> {
   const report = reportOf(inventory.failures);
   using progress = new Progress(how.dry_run ? "Checking" : "Importing", inventory.memories);
   try {

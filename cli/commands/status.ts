@@ -36,6 +36,8 @@ function describe(status: Status): string {
   const rows = {
     memories: [...held, ...aside].join(", ") || "none yet",
     "to review": rules_to_review > 0 && `${plural(rules_to_review, "rule")}: run \`memory review\``,
+    embedding:
+      status.unembedded > 0 && `${plural(status.unembedded, "memory", "memories")} to go, found by words until then`,
     purge: status.erasing && "its text is out of reach, but not yet cleared from the disk",
     user: status.user,
     project: status.project ?? "none: writes are global, and recall spans every project",

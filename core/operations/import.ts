@@ -12,6 +12,8 @@ export const importRecords = operation({
     records: z.array(z.custom<TransferRecord>()),
     /** The person confirmed that the records are their own, so approvals, keys, authorship and purges are taken. */
     trust: z.boolean().default(false),
+    /** Reply once words find the memories. Their meaning follows. */
+    background: z.boolean().default(false),
     dry_run: z.boolean().default(false),
   }),
   async run(context, { records, ...options }): Promise<Imported> {

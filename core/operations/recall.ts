@@ -11,6 +11,7 @@ import { rank } from "../recall/rank.ts";
 import { reinforceRecalled } from "../reinforcement.ts";
 import type { Replica } from "../space/replica.ts";
 import { type MemoryView, rounded, viewOf } from "../view.ts";
+import { readEmbedded } from "../write/embed.ts";
 import { textsAt } from "../write/history.ts";
 import { relativePath } from "../write/prepare.ts";
 
@@ -72,7 +73,7 @@ export async function search(
 ): Promise<Search> {
   const { actor, caller, parts, space, now, timeZone } = context;
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
-  const replica = await space.read();
+  const replica = await readEmbedded(parts, space);
   const scope = scopeOf(replica.catalog, asked, caller.project);
   const visible = (memory: Memory): boolean =>
     (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
@@ -113,7 +114,8 @@ export function deliver(context: Context, asked: RecallInput, found: Search): Re
       ...(asked.explain && { signals: hit.signals }),
     }),
   );
-  return { memories, omitted, ...(degraded.length > 0 && { partial: degraded }) };
+  const partial = [...degraded, ...stillEmbedding(found)];
+  return { memories, omitted, ...(partial.length > 0 && { partial }) };
 }
 
 export const recall = operation({
@@ -127,6 +129,18 @@ export const recall = operation({
     return elsewhere.length > 0 ? { ...reply, elsewhere } : reply;
   },
 });
+
+function stillEmbedding({ replica: { index, unembedded }, visible }: Search): string[] {
+  let waiting = 0;
+  for (const id of unembedded) {
+    const memory = index.get(id);
+    if (memory && visible(memory)) waiting++;
+  }
+  if (waiting === 0) return [];
+  return [
+    `This answer is partial: ${waiting} of the memories were matched by their words alone, as they are still being embedded.`,
+  ];
+}
 
 function heldAt(memory: Memory, time: number): boolean {
   return (

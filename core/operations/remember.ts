@@ -11,6 +11,7 @@ import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import { type MemoryView, viewOf } from "../view.ts";
 import { compare } from "../write/compare.ts";
+import { readEmbedded } from "../write/embed.ts";
 import { prepareText, relativePath } from "../write/prepare.ts";
 import { relink } from "../write/relink.ts";
 
@@ -56,7 +57,7 @@ export const remember = operation({
       passagesOf({ content: text, kind: asked.kind, speaker: asked.speaker ?? null }),
     );
     const fields = fieldsOf(context, { ...asked, content: text }, created_at);
-    const vectors = await embedding;
+    const [vectors] = await Promise.all([embedding, readEmbedded(parts, space)]);
 
     return space.write((draft): Written => {
       const named = asked.supersedes === undefined ? [] : [changeableMemory(actor, draft.replica, asked.supersedes)];

@@ -17,6 +17,8 @@ export class Replica {
   position: number;
   /** How many rows were read or written since the index was last cached. */
   uncached = 0;
+  /** The ids of the memories that wait for their vectors. */
+  readonly unembedded = new Set<number>();
   readonly #parts: Parts;
   readonly #era: Head["era"];
   #lookup: Lookup | undefined;
@@ -29,6 +31,7 @@ export class Replica {
     this.catalog = catalog;
     this.position = at.position;
     this.#era = at.era;
+    for (const { id } of index.all()) this.#noteVectors(id);
   }
 
   /** From the cached index and the log after it where that can be done, else from every row. */
@@ -72,6 +75,7 @@ export class Replica {
   put(memory: Memory, vectors?: Float32Array[]): void {
     this.#lookup?.replace(this.index.get(memory.id), memory);
     this.index.put(memory, vectors);
+    this.#noteVectors(memory.id);
     this.uncached++;
   }
 
@@ -80,7 +84,13 @@ export class Replica {
     if (!memory) return;
     this.#lookup?.replace(memory, undefined);
     this.index.remove(id);
+    this.unembedded.delete(id);
     this.uncached++;
+  }
+
+  #noteVectors(id: number): void {
+    if (this.index.vectors.has(this.index.slotOf(id) ?? -1)) this.unembedded.delete(id);
+    else this.unembedded.add(id);
   }
 
   async #read({ memories, embedded }: Pick<Touched, "memories" | "embedded">): Promise<void> {
@@ -92,8 +102,7 @@ export class Replica {
       const vectors = await store.vectors(this.name, wanted, stamp.model);
       for (const id of ids) {
         const memory = rows.get(id);
-        const passages = vectors.get(id);
-        if (memory && (passages || this.index.get(id))) this.put(memory, passages);
+        if (memory) this.put(memory, vectors.get(id) ?? (hasNewVectors.has(id) ? [] : undefined));
         else this.remove(id);
       }
       if (ids.length === PAGE) await giveWay();

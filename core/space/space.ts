@@ -33,6 +33,11 @@ export class Space {
     return this.#replica?.index.size ?? 0;
   }
 
+  /** How many of those wait for their vectors. */
+  get unembedded(): number {
+    return this.#replica?.unembedded.size ?? 0;
+  }
+
   /** The space with every commit so far, whichever process made it. */
   read(): Promise<Replica> {
     const { store, soleWriter } = this.#parts;
@@ -104,6 +109,7 @@ export class Space {
   async #caughtUp(head: Head): Promise<Replica> {
     if (!this.#replica || !(await this.#replica.catchUp(head))) {
       this.#replica = await Replica.load(this.name, head, this.#parts);
+      this.#parts.onLoad?.(this.name);
     }
     return this.#replica;
   }

@@ -83,12 +83,12 @@ export function identify({ lookup }: Replica, { record, fields }: Arrival): Memo
 }
 
 /**
- * Whether a record that names no stored memory has been read before all the same: it has no identity and its text is
+ * What a record that names no stored memory became when it was read before: it has no identity and its text is
  * here, or it is what a memory said before somebody edited or forgot it, and its file may have been renamed since.
  */
-export function wasReadBefore({ lookup }: Replica, actor: Actor, { record, fields, isCopy }: Arrival): boolean {
+export function readBefore({ lookup }: Replica, actor: Actor, { record, fields, isCopy }: Arrival): Memory | undefined {
   const isAnonymous = !record.uid && !record.ref;
-  if (isCopy || (!isAnonymous && !record.fingerprint)) return false;
+  if (isCopy || (!isAnonymous && !record.fingerprint)) return undefined;
   const isAlongside = (memory: Memory): boolean =>
     actor.sees(memory) &&
     memory.project === fields.project &&
@@ -103,7 +103,7 @@ export function wasReadBefore({ lookup }: Replica, actor: Actor, { record, field
       ? record.created_at == null || memory.created_at === record.created_at
       : wasChosen(memory, "state") || wasEditedHere(memory));
   const fingerprint = record.fingerprint ?? digest(fields.content);
-  return (lookup.byText(fields.content, isMeant) ?? lookup.byFingerprint(fingerprint, isMeant)) !== undefined;
+  return lookup.byText(fields.content, isMeant) ?? lookup.byFingerprint(fingerprint, isMeant);
 }
 
 export function wasEditedHere({ origin }: Memory): boolean {

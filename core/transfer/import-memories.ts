@@ -8,9 +8,10 @@ import type { RecordOf } from "../records.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import type { Replica } from "../space/replica.ts";
+import { embedWaiting, vectorsFor } from "../write/embed.ts";
 import { unknownTo } from "../write/history.ts";
 import { relink } from "../write/relink.ts";
-import { type Arrival, identify, scrubbedHistory, wasReadBefore } from "./arrival.ts";
+import { type Arrival, identify, readBefore, scrubbedHistory } from "./arrival.ts";
 import { changeTo, type Imported, type ImportOptions } from "./outcome.ts";
 import { reread } from "./reread.ts";
 import { decodeVectors } from "./vectors.ts";
@@ -25,32 +26,32 @@ interface Update {
   history: Revision[];
 }
 
-/** Gives each arrival with a new text its vectors: those that it carries, or else fresh ones. */
+/** Gives each arrival with a new text its vectors: those that it carries, or else fresh ones, or none for now. */
 export async function embedArrivals(
-  { actor, parts }: Context,
+  { actor, parts, space }: Context,
   replica: Replica,
   arrivals: readonly Arrival[],
+  { background }: ImportOptions,
 ): Promise<void> {
-  const wanting: { arrival: Arrival; passages: string[] }[] = [];
+  const wanting: Arrival[] = [];
+  const waiting: Memory[] = [];
   for (const arrival of arrivals) {
     const { record, fields } = arrival;
-    const known = identify(replica, arrival);
-    if (known ? known.content === fields.content : wasReadBefore(replica, actor, arrival)) continue;
-    const passages = passagesOf(fields);
+    const known = identify(replica, arrival) ?? readBefore(replica, actor, arrival);
+    if (known && replica.unembedded.has(known.id)) waiting.push(known);
+    if (known && (known.content === fields.content || !identify(replica, arrival))) continue;
     const carried = fields.content === record.content ? record.vectors : undefined;
-    arrival.vectors = carried ? decodeVectors(carried, parts.stamp, passages.length) : undefined;
-    if (!arrival.vectors) wanting.push({ arrival, passages });
+    arrival.vectors = carried ? decodeVectors(carried, parts.stamp, passagesOf(fields).length) : undefined;
+    if (!arrival.vectors) wanting.push(arrival);
   }
-  if (wanting.length === 0) return;
-  const vectors = await parts.embedder.embed(
-    wanting.flatMap(({ passages }) => passages),
-    { bulk: true },
-  );
-  let next = 0;
-  for (const { arrival, passages } of wanting) {
-    arrival.vectors = vectors.slice(next, next + passages.length);
-    next += passages.length;
-  }
+  const vectors = background
+    ? []
+    : await vectorsFor(
+        parts,
+        wanting.map(({ fields }) => fields),
+      );
+  for (const [at, arrival] of wanting.entries()) arrival.vectors = vectors[at] ?? [];
+  if (!background) await embedWaiting(parts, space, waiting);
 }
 
 /** Decides what a record does to the store as it is, and counts that in `result`. It changes nothing. */
@@ -64,7 +65,7 @@ export async function planMemory(
   const known = identify(replica, arrival);
   // A purge may have come since the batch was read.
   const isNew =
-    !known && !wasReadBefore(replica, context.actor, arrival) && !replica.catalog.tombstones.has(arrival.fields.uid);
+    !known && !readBefore(replica, context.actor, arrival) && !replica.catalog.tombstones.has(arrival.fields.uid);
   const update = known && context.actor.mayChange(known) ? await updateOf(context, known, arrival, trust) : undefined;
   const parts = update ? partsChanged(update.known, update.memory) : [];
   const isAllowed = trust || !known?.approved || !parts.some((part) => BINDING.includes(part));
@@ -73,17 +74,12 @@ export async function planMemory(
   return isNew ? "new" : isAllowed ? update : undefined;
 }
 
-export async function storeMemory(
-  context: Context,
-  draft: Draft,
-  arrival: Arrival,
-  plan: Update | "new",
-): Promise<void> {
+export function storeMemory(draft: Draft, arrival: Arrival, plan: Update | "new"): void {
   const { record, fields } = arrival;
   const wanted = plan === "new" ? fields : plan.memory;
   const isNewText = plan === "new" || plan.memory.content !== plan.known.content;
   // An earlier record of the same batch may have changed the text since the batch was embedded.
-  const vectors = isNewText ? (arrival.vectors ?? (await context.parts.embedder.embed(passagesOf(wanted)))) : undefined;
+  const vectors = isNewText ? (arrival.vectors ?? []) : undefined;
   const project = wanted.project === null ? null : ensureProject(draft, wanted.project);
   const memory =
     plan === "new"

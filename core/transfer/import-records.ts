@@ -101,7 +101,7 @@ async function prepare(
   const isStored = (arrival: Arrival): boolean => identify(replica, arrival)?.content === arrival.fields.content;
   const arrivals = all.filter((arrival) => arrival.fields.content !== "" && (isStored(arrival) || !isKeptOut(arrival)));
   result.skipped += all.length - arrivals.length;
-  if (!options.dry_run) await embedArrivals(context, replica, arrivals);
+  if (!options.dry_run) await embedArrivals(context, replica, arrivals, options);
   return arrivals;
 }
 
@@ -118,7 +118,7 @@ async function mergeMemoriesOf(
       do {
         const arrival = arrivals[next++];
         const plan = await planMemory(context, draft.replica, arrival, options, result);
-        if (plan && !options.dry_run) await storeMemory(context, draft, arrival, plan);
+        if (plan && !options.dry_run) storeMemory(draft, arrival, plan);
       } while (next < arrivals.length && performance.now() < deadline);
     });
     await giveWay();

@@ -4,6 +4,8 @@ export interface ImportOptions {
   /** The records are the person's own: they may approve, purge, bring keys, and change approved rules and projects. */
   trust: boolean;
   dry_run: boolean;
+  /** Texts that bring no vectors are stored without, and embedded later. */
+  background?: boolean;
   /** We wrote the records and nothing has touched them since, so their texts are not scrubbed again. */
   verbatim?: boolean;
 }

@@ -1,3 +1,6 @@
+/** The built-in embedder of format 1. Its vectors are dropped, and the memories are embedded again in the background. */
+const RETIRED_MODEL = "paraphrase-multilingual-MiniLM-L12-v2";
+
 /**
  * Each part of a memory gets a stamp, as `stampsOfFormatOne` gives a snapshot's record. History is added to and no
  * longer rewritten, projects get uids, and opt-outs leave the marks, which no snapshot holds.
@@ -57,6 +60,12 @@ select space, regexp_replace(key, '^.*[/\\\\]|\\.jsonl$', '', 'g'), coalesce((va
   coalesce((value::json->>'since')::numeric, 0)
 from marks where starts_with(key, 'transcript:') and (value::json->>'since' is not null or value::json->>'closed' = 'true')
 on conflict do nothing;
+
+create table kept_vectors as select * from vectors where model <> '${RETIRED_MODEL}';
+truncate vectors;
+insert into vectors select * from kept_vectors;
+drop table kept_vectors;
+delete from settings where key = 'stamp' and strpos(value, '"${RETIRED_MODEL}"') > 0;
 
 update settings set value = gen_random_uuid()::text where key = 'epoch';
 `;

@@ -69,7 +69,12 @@ async function replay(
   const losses: string[] = [];
   let [batch, characters]: [TransferRecord[], number] = [[], 0];
   const send = async (): Promise<void> => {
-    const { errors } = await mergeRecords(context, batch, { trust: true, dry_run: false, verbatim: true });
+    const { errors } = await mergeRecords(context, batch, {
+      trust: true,
+      dry_run: false,
+      verbatim: true,
+      background: true,
+    });
     losses.push(...errors.map(({ index, message }) => `${nameOf(batch[index])} (${message})`));
     [batch, characters] = [[], 0];
   };

@@ -12,7 +12,9 @@ const recordsIn = (snapshot) =>
     .trim()
     .split("\n")
     .slice(1, -1)
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line))
+    // They are of a model that is no longer built in, and are made again.
+    .map(({ vectors: _, ...record }) => record);
 
 /** Every record of the fixture is there, with every field that it had. */
 async function expectWhole(home) {
