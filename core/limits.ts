@@ -10,3 +10,6 @@ export const LIMITS = {
 
 /** How many results a recall gives unless it is told. */
 export const DEFAULT_RESULTS = 5;
+
+/** How many tokens of text the recall tool gives a model unless it is told. */
+export const TOOL_BUDGET = 2000;

@@ -1,4 +1,4 @@
-import { DEFAULT_RESULTS } from "../core/limits.ts";
+import { DEFAULT_RESULTS, TOOL_BUDGET } from "../core/limits.ts";
 import type { RecallInput } from "../core/operations/recall.ts";
 import { PROMPT_RECALL } from "../core/sessions/prompt-recall.ts";
 import type { Language } from "./sets/scenarios.ts";
@@ -41,5 +41,6 @@ export function recallOf({
   budget,
   ranking,
 }: Plan): Pick<RecallInput, "k"> & Partial<RecallInput> {
-  return via === "recall" || via === "tools" ? { k, budget, ranking } : PROMPT_RECALL;
+  if (via === "tools") return { k, budget: TOOL_BUDGET };
+  return via === "recall" ? { k, budget, ranking } : PROMPT_RECALL;
 }

@@ -50,3 +50,8 @@ export function questionsOf({ sections }: Suite): Question[] {
 export function describeExpected({ texts = [], patterns = [], reference, unknown }: Expected): string {
   return unknown ? "I don't know" : [...texts, ...patterns.map(String), ...(reference ? [reference] : [])].join(" or ");
 }
+
+/** Whether its evidence is the expected words themselves, and not a quotation or what a pattern matched. */
+export function expectsWords({ evidence, expected }: Question): boolean {
+  return evidence === undefined && !expected.patterns?.length;
+}

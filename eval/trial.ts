@@ -1,9 +1,10 @@
 import { messageOf } from "../core/errors.ts";
 import { estimateTokens } from "../core/recall/pack.ts";
 import type { Agent, Reply, Window } from "./agents/agent.ts";
+import { diagnose } from "./diagnose.ts";
 import { INSTRUCTION, isRight } from "./grade.ts";
 import type { Access, TestStore } from "./memory/subject.ts";
-import { INVENTED, type Miss, missOf } from "./miss.ts";
+import type { Miss } from "./miss.ts";
 import type { Way } from "./plan.ts";
 import { describeExpected, type Question } from "./suite.ts";
 import { NO_MEMORY, type Wiring } from "./wiring.ts";
@@ -72,20 +73,6 @@ async function askWithin(agent: Agent, window: Window, seconds: number, interrup
   }
 }
 
-async function diagnose(
-  store: TestStore,
-  question: Question,
-  { saw }: Reply,
-  right: boolean,
-): Promise<Pick<Trial, "hit" | "miss">> {
-  if (question.expected.unknown) return { miss: right ? undefined : INVENTED };
-  const traced = await store.trace?.(question);
-  return {
-    hit: traced?.stages.some(({ stage, ok }) => stage === "rank" && ok === true),
-    miss: right ? undefined : missOf(store.evidence(question), saw, traced),
-  };
-}
-
 /** Rejects only when interrupted. Any other failure is the trial's outcome. */
 export async function runTrial(
   rig: Rig,
@@ -103,16 +90,17 @@ export async function runTrial(
     const context = via === "recall" ? await store?.recall?.(question) : undefined;
     const reply = await askWithin(agent, { ...asking, context: context ?? "" }, seconds, interrupt);
     const ms = Math.round(performance.now() - started);
-    const { answer, saw, ...tokens } = reply;
+    const { answer, saw, isPartlyObserved, input_tokens, output_tokens } = reply;
     const right = isRight(answer, expected);
     return {
       ...about,
       outcome: right ? "right" : "wrong",
       answer: answer.trim().slice(0, ANSWER_LENGTH).toWellFormed(),
-      ...(store && (await diagnose(store, question, reply, right))),
+      ...(store && (await diagnose(store, via, question, reply, right))),
       ms,
-      ...tokens,
-      injected_tokens: saw === undefined ? undefined : estimateTokens(saw),
+      input_tokens,
+      output_tokens,
+      injected_tokens: isPartlyObserved ? undefined : estimateTokens(saw.join("\n").trim()),
     };
   } catch (error) {
     interrupt.throwIfAborted();

@@ -1,12 +1,10 @@
 import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
+import { TOOL_BUDGET } from "../core/limits.ts";
 import type { Category } from "../core/memory.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import type { MemoryView } from "../core/view.ts";
 import { tool } from "./tool.ts";
-
-/** In tokens. The text is returned twice, in `context` and in `memories`. */
-const DEFAULT_BUDGET = 2000;
 
 const HEADINGS: Record<Category, string> = {
   fact: "[Facts]",
@@ -27,10 +25,10 @@ export const recallMemory = tool({
   input: z.object({
     query: z.string().describe("A question or keywords."),
     top_k: z.number().optional().describe("How many results. Default 5."),
-    budget: z.number().optional().describe(`Most tokens to return. Default ${DEFAULT_BUDGET}.`),
+    budget: z.number().optional().describe(`Most tokens to return. Default ${TOOL_BUDGET}.`),
     current_path: z.string().optional().describe("The file being worked on."),
   }),
-  async run({ call, timeZone }, { query, top_k, budget = DEFAULT_BUDGET, current_path }) {
+  async run({ call, timeZone }, { query, top_k, budget = TOOL_BUDGET, current_path }) {
     return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }), timeZone);
   },
 });

@@ -72,11 +72,23 @@ async function checkRecallTool(sandbox: Sandbox): Promise<void> {
   await sandbox.memory("remember", "The staging database listens on port 9191.");
   writeFileSync(join(sandbox.project, "questions.yaml"), "- { question: Which port does staging use?, expect: 9191 }");
   const recall = { tool: `${OURS}recall_memory`, input: { query: "staging port" } };
-  const { requests } = await requestsOf(
+  const { requests, result } = await requestsOf(
     sandbox,
     ["run", "questions.yaml", "--via", "tools", "--out", "tools"],
     (request) => (toolsIn(request).includes(recall.tool) && !request.includes("tool_result") ? recall : "Noted."),
   );
+  const missOf = ({ trials }: Report): string | undefined => trials.find(({ miss }) => miss)?.miss?.stage;
+  report("a model that got the answer from the tool and ignored it is blamed", missOf(result) === "model");
+  for (const [via, stage] of [
+    ["hooks", "model"],
+    ["tools", "context"],
+  ]) {
+    const silent = await requestsOf(sandbox, ["run", "questions.yaml", "--via", via]);
+    report(
+      `with ${via} and a model that calls nothing, the miss is laid to the ${stage}`,
+      missOf(silent.result) === stage,
+    );
+  }
   const offered = [...new Set(requests.flatMap(toolsIn))].sort().join();
   report("a question is offered no tool that writes", offered === `${OURS}get_memory,${OURS}recall_memory`, offered);
   report(

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { MemoryError } from "../../core/errors.ts";
 import { DEFAULT_RESULTS, LIMITS } from "../../core/limits.ts";
 import { type AgentChoice, type Plan, type TestChoice, WAYS, type Way } from "../../eval/plan.ts";
+import { anchoredLine } from "../../eval/relative-paths.ts";
 import { choice, wholeNumber } from "../options.ts";
 
 const DAY_SECONDS = 86_400;
@@ -71,8 +72,8 @@ function wrongUsage(cause: string): MemoryError {
 }
 
 function agentOf({ claude = "claude", command, endpoint, model }: RunOptions): AgentChoice {
-  if (command !== undefined) return { type: "command", command };
   // The agent starts in another folder, where a relative path would lead nowhere.
+  if (command !== undefined) return { type: "command", command: anchoredLine(command, process.cwd()) };
   if (endpoint === undefined)
     return { type: "claude-code", program: /[\\/]/.test(claude) ? resolve(claude) : claude, model };
   if (model === undefined) throw wrongUsage("--endpoint needs --model");

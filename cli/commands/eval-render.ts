@@ -71,7 +71,7 @@ export function renderReport(report: Report): string {
       ["Errors", String(arms.control.errors), String(arms.memory.errors)],
       ...costRows(arms.control, arms.memory),
     ]),
-    [`${bold(verdict(paired))} ${pairing(paired)}`, unfinishedNote(report), hitNote(report)].filter(Boolean).join("\n"),
+    [`${bold(verdict(report))} ${pairing(paired)}`, unfinishedNote(report), hitNote(report)].filter(Boolean).join("\n"),
     missChart(report),
     missList(report),
     [bold("Limits"), ...limits.map((limit) => `- ${limit}`)].join("\n"),

@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { MemoryError } from "../../core/errors.ts";
 import { createAgent } from "../../eval/agents/create-agent.ts";
 import { dryRun } from "../../eval/dry-run.ts";
 import { type Experiment, pendingIn, runExperiment } from "../../eval/experiment.ts";
@@ -9,10 +10,11 @@ import { otherMemory } from "../../eval/memory/other-memory.ts";
 import { ourMemory } from "../../eval/memory/our-memory.ts";
 import type { TestChoice } from "../../eval/plan.ts";
 import { renderPage } from "../../eval/report/page.ts";
-import { reportOf } from "../../eval/report/report.ts";
+import { type Report, reportOf } from "../../eval/report/report.ts";
 import { readSuite } from "../../eval/sets/read-suite.ts";
-import { replaceFile } from "../../platform/disk.ts";
+import { readJson, replaceFile } from "../../platform/disk.ts";
 import { commandLine } from "../../platform/shell.ts";
+import { localTime } from "../render.ts";
 import type { Shell } from "../shell.ts";
 import { planOf, type RunOptions } from "./eval-options.ts";
 import { renderDryRun, renderReport, renderTrial } from "./eval-render.ts";
@@ -25,6 +27,7 @@ export async function runTest(shell: Shell, test: TestChoice, options: RunOption
   const suite = readSuite(test);
   const folder = options.out ?? newFolder();
   const journal = new Journal(folder, plan, suite);
+  refuseFinished(journal);
 
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memory-eval-")));
   try {
@@ -40,6 +43,15 @@ export async function runTest(shell: Shell, test: TestChoice, options: RunOption
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Going on with a run that has ended would ask nothing, and show its old result as today's. */
+function refuseFinished({ folder, heading }: Journal): void {
+  if (readJson<Report>(join(folder, "report.json"))?.unfinished !== 0) return;
+  throw new MemoryError(
+    "conflict",
+    `Cannot run in ${folder}: it holds the finished run of ${localTime(heading.started_at)}. Read its report.html, or give a new folder to --out to measure again.`,
+  );
 }
 
 async function runUntilInterrupted(shell: Shell, experiment: Experiment, seconds: number): Promise<void> {

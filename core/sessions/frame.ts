@@ -83,3 +83,8 @@ export function frameMemories(memories: readonly Framed[], timeZone: string): st
     ...(data.length > 0 ? [FRAME_OPEN, DATA_NOTICE, ...data, FRAME_CLOSE] : []),
   ].join("\n");
 }
+
+/** The memories' texts in what `frameMemories` made, without the labels and notices around them. */
+export function quotedIn(framed: string): string[] {
+  return [...framed.matchAll(/^\[#\d+ [^\]]*\] (.*(?:\n {2}.*)*)/gm)].map(([, text]) => text);
+}

@@ -23,8 +23,13 @@ interface Walk {
 }
 
 /** Runs the real recall, and follows the memories that hold any of the expected texts through it. Changes nothing. */
-export async function trace(context: Context, asked: RecallInput, expected: readonly string[]): Promise<Trace> {
-  const holds = (text: string): boolean => expected.some((each) => mentions(text, each));
+export async function trace(
+  context: Context,
+  asked: RecallInput,
+  expected: readonly string[],
+  isIn = mentions,
+): Promise<Trace> {
+  const holds = (text: string): boolean => expected.some((each) => isIn(text, each));
   const found = await search(context, asked);
   const holders = await holdersOf(context, found, holds);
   const stored = [...holders.holding, ...holders.edited];

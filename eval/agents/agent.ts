@@ -12,10 +12,18 @@ export interface Window {
   readonly env: NodeJS.ProcessEnv;
 }
 
+export interface ToolCall {
+  readonly name: string;
+  readonly input: unknown;
+}
+
 export interface Reply {
   readonly answer: string;
-  /** All that the memory gave the model, where that can be observed. */
-  readonly saw?: string;
+  /** Each text that the memory gave the model. */
+  readonly saw: readonly string[];
+  /** It had tools, and what they gave it is not known. */
+  readonly isPartlyObserved?: boolean;
+  readonly calls?: readonly ToolCall[];
   readonly input_tokens?: number;
   readonly output_tokens?: number;
 }

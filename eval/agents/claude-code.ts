@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod";
 import { commandLine } from "../../platform/shell.ts";
 import { failureOf, runProcess } from "../run-process.ts";
 import { type Agent, preambleOf, type Window } from "./agent.ts";
+import { sessionIn } from "./claude-code-stream.ts";
 
 /** Tool search is off as well, since it adds a tool of its own to the arm that has a server. */
 const SWITCHES = {
@@ -12,21 +12,8 @@ const SWITCHES = {
   CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
 };
 
-const count = z.number().default(0);
-const result = z.object({
-  type: z.literal("result"),
-  is_error: z.boolean(),
-  subtype: z.string().optional(),
-  result: z.string().optional(),
-  usage: z
-    .object({
-      input_tokens: count,
-      cache_creation_input_tokens: count,
-      cache_read_input_tokens: count,
-      output_tokens: count,
-    })
-    .optional(),
-});
+/** So that a miss is judged by what the model was really given. */
+const SHOW_EVERYTHING = ["--output-format", "stream-json", "--verbose", "--include-hook-events"];
 
 /** They lie beside the working folder, which stays empty. */
 function filesOf({ folder, wiring: { hooks, mcpServers } }: Window): Record<"settings" | "servers", [string, string]> {
@@ -34,15 +21,6 @@ function filesOf({ folder, wiring: { hooks, mcpServers } }: Window): Record<"set
     settings: [join(folder, "..", "settings.json"), JSON.stringify(Object.keys(hooks).length > 0 ? { hooks } : {})],
     servers: [join(folder, "..", "mcp.json"), JSON.stringify({ mcpServers })],
   };
-}
-
-/** With its verbose setting on, Claude Code prints every message, and the result last. */
-function resultIn(stdout: string): z.output<typeof result> | undefined {
-  try {
-    return result.parse([JSON.parse(stdout)].flat().at(-1));
-  } catch {
-    return undefined;
-  }
 }
 
 /** Claude Code with its own memory, its instruction files, the person's settings and every built-in tool off. */
@@ -53,7 +31,7 @@ export function claudeCodeAgent(program: string, model: string | undefined): Age
     const allowed = Object.keys(wiring.mcpServers).map((name) => `mcp__${name}`);
     return [
       // A leading dash would make the prompt an option.
-      ...[program, "-p", prompt.replace(/^-/, " -"), "--output-format", "json", "--no-session-persistence"],
+      ...[program, "-p", prompt.replace(/^-/, " -"), ...SHOW_EVERYTHING, "--no-session-persistence"],
       ...["--setting-sources", "project", "--settings", settings[0], "--strict-mcp-config", "--mcp-config", servers[0]],
       ...["--tools", "", "--append-system-prompt", preambleOf(window)],
       ...(allowed.length > 0 ? ["--allowedTools", allowed.join(",")] : []),
@@ -71,14 +49,15 @@ export function claudeCodeAgent(program: string, model: string | undefined): Age
       for (const [path, text] of Object.values(filesOf(window))) writeFileSync(path, text);
       const env = { ...window.env, ...SWITCHES };
       const exit = await runProcess({ command: commandOf(window), cwd: window.folder, env, signal });
-      const reply = resultIn(exit.stdout);
+      const { result: reply, given, calls } = sessionIn(exit.stdout);
       if (!reply) throw failureOf("Claude Code gave no result and", exit);
       if (reply.is_error || reply.result === undefined)
         throw new Error(`Claude Code failed: ${reply.result ?? reply.subtype}`);
       const { usage } = reply;
       return {
         answer: reply.result,
-        saw: window.context || undefined,
+        saw: [window.context, ...given],
+        calls,
         input_tokens: usage && usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
         output_tokens: usage?.output_tokens,
       };

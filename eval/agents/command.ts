@@ -20,7 +20,7 @@ export function commandAgent(command: string): Agent {
       writeFileSync(env.MCP_CONFIG, JSON.stringify({ mcpServers: wiring.mcpServers }));
       const answer = await outputOf("The command", { command, cwd: folder, env, stdin: inputOf(window), signal });
       if (answer.trim() === "") throw new Error("The command printed nothing.");
-      return { answer, saw: Object.keys(wiring.mcpServers).length === 0 ? context : undefined };
+      return { answer, saw: [context], isPartlyObserved: Object.keys(wiring.mcpServers).length > 0 };
     },
   };
 }

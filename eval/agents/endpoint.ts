@@ -68,7 +68,8 @@ export function endpointAgent(base: string, model: string): Agent {
         if (!said.tool_calls?.length) {
           return {
             answer: said.content ?? "",
-            saw: saw.join("\n").trim(),
+            saw,
+            calls: toolbox.calls,
             input_tokens: tokensOf(replies, "prompt_tokens"),
             output_tokens: tokensOf(replies, "completion_tokens"),
           };

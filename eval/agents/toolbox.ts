@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { messageOf } from "../../core/errors.ts";
 import { VERSION } from "../../daemon/version.ts";
-import type { Window } from "./agent.ts";
+import type { ToolCall, Window } from "./agent.ts";
 
 /** As OpenAI's API declares a function. */
 export interface Declared {
@@ -16,6 +16,7 @@ export class Toolbox implements AsyncDisposable {
   readonly declared: Declared[] = [];
   /** What the servers say about using them. */
   readonly instructions: string[] = [];
+  readonly calls: ToolCall[] = [];
   readonly #clients: Client[] = [];
   readonly #tools = new Map<string, { client: Client; name: string }>();
 
@@ -48,6 +49,7 @@ export class Toolbox implements AsyncDisposable {
     } catch {
       return "The arguments are not JSON.";
     }
+    this.calls.push({ name: fullName, input: given });
     const { content } = await tool.client.callTool({ name: tool.name, arguments: given }, { signal });
     return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
   }

@@ -22,7 +22,7 @@ function commandOf({ command, args, shell }: Hook): string | string[] {
 }
 
 /** A hook prints either plain text or an object that may hold some. */
-function contextIn(stdout: string): string {
+export function contextIn(stdout: string): string {
   try {
     const printed = JSON.parse(stdout);
     return typeof printed === "object" ? String(printed.hookSpecificOutput?.additionalContext ?? "") : stdout;

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { MemoryError } from "../../core/errors.ts";
 import { validate } from "../../core/validation.ts";
 import { readDocument } from "../read-document.ts";
+import { anchoredLine, anchoredPath } from "../relative-paths.ts";
 import { outputOf } from "../run-process.ts";
 import type { Contents } from "../suite.ts";
 import { hooks, servers } from "../wiring.ts";
@@ -34,6 +35,16 @@ function checked(document: unknown): Description {
     throw new Error(`nothing in it names ${STATE}, so the test would write to that memory's real store`);
   }
   return described;
+}
+
+/** Like `copy`, the programs that a description names are found from its own folder. */
+function anchored(described: Description, folder: string): Description {
+  const handlers = Object.values(described.hooks).flatMap((groups) => groups.flatMap((group) => group.hooks));
+  for (const launch of [...Object.values(described.mcpServers), ...handlers]) {
+    launch.command = (launch.args ? anchoredPath : anchoredLine)(launch.command, folder);
+    launch.args &&= launch.args.map((word) => anchoredPath(word, folder));
+  }
+  return { ...described, load: described.load && anchoredLine(described.load, folder) };
 }
 
 function storeOf(path: string, template: Description, scratch: string, name: string): TestStore {
@@ -78,7 +89,7 @@ function storeOf(path: string, template: Description, scratch: string, name: str
 /** Anybody's memory, from a file that gives its MCP servers and hooks as Claude Code takes them. */
 export function otherMemory(scratch: string, path: string): Subject {
   const remedy = `Describe the memory with mcpServers, hooks or both, and point its data at ${STATE}.`;
-  const described = readDocument(path, remedy, checked);
+  const described = anchored(readDocument(path, remedy, checked), dirname(path));
   return {
     name: described.name ?? basename(path),
     limits: [

@@ -1,5 +1,6 @@
 import { resolveProject } from "../../clients/project.ts";
 import { hookSettings } from "../../clients/setup/hook-settings.ts";
+import { KEYLESS_AGENT } from "../../core/access.ts";
 import type { Caller } from "../../core/caller.ts";
 import { MemoryError } from "../../core/errors.ts";
 import type { ExportPage } from "../../core/operations/export.ts";
@@ -7,17 +8,17 @@ import { pagesOf } from "../../core/queue.ts";
 import type { TransferRecord } from "../../core/records.ts";
 import { scrubSecrets } from "../../core/scrub/secrets.ts";
 import { frameMemories } from "../../core/sessions/frame.ts";
-import type { Trace } from "../../core/why/chain.ts";
+import { chainOf, type Trace } from "../../core/why/chain.ts";
 import { type Call, OwnerClient } from "../../daemon/client.ts";
 import { callerOf } from "../../daemon/local-caller.ts";
 import { asEnvironment, readSettings, type Settings } from "../../daemon/settings.ts";
 import { VERSION } from "../../daemon/version.ts";
 import { localTimeZone, selfCommand } from "../../platform/process.ts";
 import { type Plan, recallOf } from "../plan.ts";
-import type { Contents, Question } from "../suite.ts";
+import { type Contents, expectsWords, type Question } from "../suite.ts";
 import { withUnimported } from "../unimported.ts";
 import { hooks, type Wiring } from "../wiring.ts";
-import { type Access, type Subject, scratchHome, type TestStore, workFolder } from "./subject.ts";
+import { type Access, type Search, type Subject, scratchHome, type TestStore, workFolder } from "./subject.ts";
 
 const BATCH = 200;
 /** Within what `why` takes. */
@@ -87,25 +88,40 @@ class OurStore implements TestStore {
     return [...new Set(wanted.length > 0 ? wanted : patterns.map(String))].slice(0, EVIDENCE.texts);
   }
 
-  async trace(question: Question): Promise<Trace> {
-    const recalled = { ...recallOf(this.#plan), as_of: this.#plan.via === "recall" ? question.asOf : undefined };
-    const expect = this.evidence(question);
-    const traced = await this.#call("why", { query: question.text, expect, ...recalled });
-    return this.#own ? withUnimported(traced, expect) : traced;
+  async trace(question: Question, search?: Search): Promise<Trace> {
+    const as_of = this.#plan.via === "recall" ? question.asOf : undefined;
+    const recalled = search ?? { query: question.text, as_of, ...recallOf(this.#plan) };
+    const sought = { expect: this.evidence(question), words: expectsWords(question) };
+    const traced = await this.#call("why", { ...recalled, ...sought });
+    if (!this.#own || traced.stages[0].cause !== "absent") return traced;
+    const { memory } = await this.#person.call("why", { query: question.text, fast: true, ...sought });
+    if (memory?.visibility !== "private") return withUnimported(traced, sought.expect);
+    const detail = `#${memory.id} holds it, but it is private, so no agent is given it.`;
+    const remedy = "Remember it again without --private, if agents may know it.";
+    return { ...traced, ...chainOf([`It is in #${memory.id}.`], { cause: "scope", detail, remedy }) };
   }
 
+  /** Takes only what the person's agent may read. The rest is not even in the copy, so no way of asking can send it. */
   async #copy(signal: AbortSignal): Promise<void> {
     const { call } = this.#person;
+    const projects = new Set<unknown>();
     this.#own = [];
     let cursor: ExportPage["cursor"] = null;
     do {
-      const page: ExportPage = await call("export", { cursor });
-      await this.#import(page.records, signal);
-      this.#own.push(...page.records.flatMap((record) => ("content" in record ? [record.content] : [])));
+      const page: ExportPage = await call("export", { cursor }, { agent: KEYLESS_AGENT });
+      // An agent's key reads its own private memories, and the copy is read without a key.
+      const records = page.records.map((each) =>
+        "content" in each ? { ...each, visibility: "shared" as const } : each,
+      );
+      await this.#import(records, signal);
+      for (const memory of records.filter((record) => "content" in record)) {
+        this.#own.push(memory.content);
+        projects.add(memory.project);
+      }
       cursor = page.cursor;
     } while (cursor);
     const current = (await call("project.list", {})).projects.find((project) => project.current);
-    if (current) await this.#call("project.link", { name: current.name });
+    if (current && projects.has(current.name)) await this.#call("project.link", { name: current.name });
   }
 
   async #import(records: TransferRecord[], signal: AbortSignal): Promise<void> {

@@ -6,6 +6,13 @@ import type { Wiring } from "../wiring.ts";
 /** A question is asked with `read`, so that its answer is not captured and handed to the next. */
 export type Access = "read" | "write";
 
+/** A recall that a model made. */
+export interface Search {
+  readonly query: string;
+  readonly k: number;
+  readonly budget: number;
+}
+
 /** A throwaway store. Making one touches nothing until it is filled. */
 export interface TestStore {
   /** Where its agent works. */
@@ -16,8 +23,8 @@ export interface TestStore {
   recall?(question: Question): Promise<string>;
   /** The stored texts that answer a question. */
   evidence(question: Question): readonly string[];
-  /** Only our own memory can be looked into. */
-  trace?(question: Question): Promise<Trace>;
+  /** Only our own memory can be looked into. Without `search`, the question itself is recalled, as the plan says. */
+  trace?(question: Question, search?: Search): Promise<Trace>;
 }
 
 /** The memory under test. */

@@ -96,7 +96,7 @@ export async function renderPage(report: Report): Promise<string> {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}: with and without memory</title><style>${raw(PAGE_STYLE)}</style></head>
 <body><main>
-<header><p class="quiet">${title}, ${dayOf(started_at, localTimeZone())}</p><h1>${verdict(paired)}</h1>
+<header><p class="quiet">${title}, ${dayOf(started_at, localTimeZone())}</p><h1>${verdict(report)}</h1>
 <p>${setting(report)}.</p>${unfinished && html`<p class="warning">${unfinished}</p>`}</header>
 <section><h2>Right answers</h2>${ARMS.map((arm) => armChart(arm, arms[arm]))}<p>${pairing(paired)}</p></section>
 <div class="columns">

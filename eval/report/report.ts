@@ -55,15 +55,13 @@ function limitsOf(
   { low, high }: Score["interval"],
 ): string[] {
   const questions = sharesOf(trials, "memory").size;
-  const isInferred = trials.some(
-    ({ miss, injected_tokens }) => miss && miss.stage !== "untraced" && injected_tokens === undefined,
-  );
+  const isUnobserved = trials.some(({ miss, injected_tokens }) => miss && injected_tokens === undefined);
   return [
     `Sample size: ${questions}. With so many questions the interval with memory is ${Math.round((high - low) * 100)} points wide, and the result holds only for this model and these settings.`,
     ...suite.limits,
     ...subject.limits,
-    ...(isInferred
-      ? ["What this agent's model received could not be observed. Misses are traced by running the same recall again."]
+    ...(isUnobserved
+      ? ["What this agent's tools gave its model could not be observed, so some misses cannot be traced."]
       : []),
     ...(plan.agent.type === "command"
       ? ["The command's own memory, instruction files and tools are off only if you turned them off."]

@@ -32,10 +32,14 @@ export function setting({ agent, memory, plan }: Report): string {
   return `${agent} and ${memory}, ${WAY_TITLES[plan.via]}${seed}`;
 }
 
-export function verdict({ questions, better, worse, p }: Paired): string {
+export function verdict({ paired: { questions, better, worse, p }, arms }: Pick<Report, "paired" | "arms">): string {
   if (questions === 0) return "No question was answered in both arms.";
-  if (p >= SIGNIFICANT) return "This run does not show a difference.";
-  return better > worse ? "The memory helps." : "The memory does harm.";
+  if (p < SIGNIFICANT) return better > worse ? "The memory helps." : "The memory does harm.";
+  const seen = `${tally(arms.memory)} right with memory and ${tally(arms.control)} without`;
+  if (better === worse) return `${seen}: this run does not show a difference.`;
+  const pairs = questions === 1 ? "1 pair is" : `${questions} pairs are`;
+  // However they fall, fewer than six pairs cannot pass the test.
+  return `${seen}, but ${pairs} too few to be sure${questions < 6 ? "" : " of a difference of this size"}.`;
 }
 
 export function pairing({ questions, better, worse, p }: Paired): string {

@@ -113,6 +113,51 @@ test("each planted fault is traced to its link, on a copy of the store, and comp
   expect((await home.run(["eval", "compare", "tight/report.json", "roomy"])).code).toBe(0);
 });
 
+test("a model gets no private memory, and a miss is laid to what happened on the way to that model", async () => {
+  const person = home.newUser();
+  await person.json(["remember", "--private", "My salary is 91000 a year."]);
+  await person.import([
+    { content: "The staging database listens on port 9191." },
+    { content: "The billing service is deployed on Google Cloud." },
+    { content: "Invoices are sent on Fridays." },
+  ]);
+  const file = home.write(
+    "blame.yaml",
+    `- { question: What is my salary?, expect: 91000 }
+- { question: Which language is the billing service in?, expect: Go }
+- { question: How many staging databases are there?, expect: 2 }
+- { question: Which port does the staging database use?, expect: 9191 }
+- { question: When are invoices sent?, expect: Friday }`,
+  );
+  const searches = { salary: "salary", language: "billing service", many: "staging database", invoices: "invoices" };
+  using model = serveModel(({ tools, messages }) => {
+    const query = Object.entries(searches).find(([word]) => messages[1].content.includes(word))?.[1];
+    const called = { name: "mcp__memory__recall_memory", arguments: JSON.stringify({ query, budget: 50 }) };
+    const isSearching = tools && query && messages.length === 2;
+    return isSearching ? { role: "assistant", tool_calls: [{ id: "1", function: called }] } : { content: "No idea" };
+  });
+  const missesBy = async (via) =>
+    inArm(await person.json(["eval", "run", file, "--via", via, ...model.flags]), "memory").map(({ miss }) => miss);
+
+  const absent = { stage: "store" };
+  const withheld = { stage: "results", detail: expect.stringContaining("it is private") };
+  const unasked = { stage: "context", detail: expect.stringContaining("never searched") };
+  expect(await missesBy("recall")).toMatchObject([withheld, absent, absent, { stage: "model" }, { stage: "model" }]);
+  expect(await missesBy("tools")).toMatchObject([withheld, absent, absent, unasked, { stage: "model" }]);
+  expect(JSON.stringify(model.requests)).not.toContain("91000");
+});
+
+test("five pairs are reported as seen, relative paths are found, and a finished run is not shown as a new one", async () => {
+  const cwd = home.folder("my agents");
+  home.write("my agents/bin/echo.sh", 'tail -n "$(cat "$1")"');
+  home.write("my agents/from line.txt", "+2");
+  const command = [...WINDOW, ...DIARY, "--command", "sh bin/echo.sh 'from line.txt'", "--out", "five"];
+  const first = await home.run(command, { cwd });
+  expect(first.stdout).toContain("5/5 right with memory and 0/5 without, but 5 pairs are too few to be sure.");
+  const again = await home.run(command, { cwd });
+  expect(again).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining("holds the finished run") });
+});
+
 test("another MCP server is tested through a model's tool calls, and the control is offered none", async () => {
   const server = join(ROOT, "node_modules/@modelcontextprotocol/server-memory/dist/index.js");
   const graph = { command: process.execPath, args: [server], env: { MEMORY_FILE_PATH: "{state}/graph.jsonl" } };
@@ -205,7 +250,7 @@ test("a dry run shows Claude Code's two arms and the number of calls, and leaves
       "ENABLE_TOOL_SEARCH=false CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 claude -p ",
     );
     expect(line).toMatch(
-      /--output-format json --no-session-persistence --setting-sources project --settings \S+ --strict-mcp-config --mcp-config \S+ --tools ''/,
+      /--output-format stream-json --verbose --include-hook-events --no-session-persistence --setting-sources project --settings \S+ --strict-mcp-config --mcp-config \S+ --tools ''/,
     );
   }
   expect(commands.control.slice(1, 3)).toEqual([

@@ -2,10 +2,13 @@ import { afterAll, describe, expect, test } from "bun:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { MemoryError } from "../../core/errors.ts";
+import { frameMemories } from "../../core/sessions/frame.ts";
 import { chainOf } from "../../core/why/chain.ts";
 import { mentions, mentionsWhole } from "../../core/why/mention.ts";
+import { diagnose } from "../../eval/diagnose.ts";
 import { isRight } from "../../eval/grade.ts";
 import { missOf } from "../../eval/miss.ts";
+import { anchoredLine } from "../../eval/relative-paths.ts";
 import { compare } from "../../eval/report/compare.ts";
 import { scoreOf } from "../../eval/report/scores.ts";
 import { crossWindowSuite } from "../../eval/sets/cross-window.ts";
@@ -13,7 +16,7 @@ import { ownQuestionsSuite, STARTER } from "../../eval/sets/own-questions.ts";
 import { readSuite } from "../../eval/sets/read-suite.ts";
 import { signTest, wilson } from "../../eval/statistics.ts";
 import { questionsOf } from "../../eval/suite.ts";
-import { Home } from "../support/home.ts";
+import { Home, ROOT } from "../support/home.ts";
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const home = new Home();
@@ -97,14 +100,50 @@ describe("comparing", () => {
   });
 });
 
-test("a miss is laid to what the model was seen to get, before what a trace infers", () => {
+test("a miss is laid only to a link that lay on the way to the model", () => {
   const whole = chainOf(times(5, "ok"));
-  const floor = chainOf(["ok"], { cause: "floor", detail: "", remedy: "" });
-  const stage = (saw, traced) => missOf(['say "hi"'], saw, traced).stage;
-  expect(stage(JSON.stringify({ text: 'We say "hi".' }), floor)).toBe("model");
-  expect([stage("", floor), stage(undefined, floor)]).toEqual(["results", "results"]);
-  expect([stage("", whole), stage(undefined, whole)]).toEqual(["context", "model"]);
-  expect([stage("", undefined), stage('say "hi"', undefined)]).toEqual(["untraced", "model"]);
+  const broken = (links, cause) => chainOf(times(links, "ok"), { cause, detail: cause, remedy: "" });
+  const [floor, scope, budget, unapproved] = [
+    broken(1, "floor"),
+    broken(1, "scope"),
+    broken(3, "budget"),
+    broken(4, "unapproved"),
+  ];
+  const stage = (via, wasSeen, planned, ...searched) => missOf({ via, wasSeen, planned, searched }).stage;
+  expect([stage("hooks", true, floor), stage("hooks", false, floor)]).toEqual(["model", "results"]);
+  expect([stage("hooks", true, unapproved), stage("hooks", false, unapproved)]).toEqual(["trust", "context"]);
+  // With tools alone, the question's own recall never ran.
+  expect([stage("tools", false, floor), stage("tools", false, scope)]).toEqual(["context", "results"]);
+  expect([stage("tools", false, whole, floor), stage("both", false, floor, budget)]).toEqual(["results", "context"]);
+  expect([stage("both", undefined, whole), stage("both", undefined, floor)]).toEqual(["untraced", "untraced"]);
+  expect([stage("both", false, undefined), stage("both", true, undefined)]).toEqual(["untraced", "model"]);
+});
+
+test("the evidence is looked for in what memories say, not in the labels and fields around them", async () => {
+  const note = {
+    id: 12,
+    content: 'We say "hi"\nto all',
+    kind: "note",
+    origin: "agent",
+    state: "active",
+    created_at: "2026-05-08",
+  };
+  const stage = async (given, text) => {
+    const store = { evidence: () => [text] };
+    return (await diagnose(store, "both", { expected: { texts: [text] } }, { saw: [given] }, false)).miss.stage;
+  };
+  for (const given of [frameMemories([note], "UTC"), JSON.stringify({ memoriesFound: 1, memories: [note] })]) {
+    expect(await stage(given, 'say "hi" to all')).toBe("model");
+    for (const text of ["12", "2026", "agent", "al"]) expect(await stage(given, text)).toBe("untraced");
+  }
+});
+
+test.each([
+  ["bun ./main.ts --config=docs/mcp.md | tail", `bun ${ROOT}/main.ts --config=${ROOT}/docs/mcp.md | tail`],
+  ["cd docs/ && sh 'main.ts'", `cd ${ROOT}/docs && sh ${ROOT}/main.ts`],
+  ['ollama run docs llama3.2 "$HOME"/main.ts -p "read main.ts" . ./new.txt', undefined],
+])("in the command %p only paths that are there become absolute", (line, expected = line) => {
+  expect(anchoredLine(line, ROOT)).toBe(expected);
 });
 
 test("cross-window values follow from the seed, and no question gives its answer away", () => {
