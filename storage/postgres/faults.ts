@@ -18,6 +18,33 @@ const REFUSALS: { states: RegExp; code: ErrorCode; wayOut: string }[] = [
   { states: /^(40|53|55P03|57014)/, code: "unavailable", wayOut: "Try again." },
 ];
 
+/** Failures to set up TLS, by the error's code and message. The server is running, and trying again will not help. */
+const TLS_FAULTS: { signs: RegExp; wayOut: string }[] = [
+  {
+    signs: /^(\w*SELF_SIGNED_CERT|UNABLE_TO_(GET_ISSUER|VERIFY))/,
+    wayOut:
+      "The certificate is checked even with sslmode=require. In MEMORY_DATABASE_URL, add sslrootcert=/path/to/ca.pem to trust its authority, or uselibpqcompat=true beside sslmode=require to encrypt without checking.",
+  },
+  {
+    signs: /^ERR_TLS_CERT_ALTNAME/,
+    wayOut:
+      "In MEMORY_DATABASE_URL, use the host that the certificate names, or sslmode=verify-ca with uselibpqcompat=true and sslrootcert.",
+  },
+  {
+    signs: /^CERT_(HAS_EXPIRED|NOT_YET_VALID)/,
+    wayOut: "Renew the server's certificate, or check this machine's clock.",
+  },
+  {
+    signs: /does not support SSL/,
+    wayOut: "Turn on ssl on the server, or set sslmode=disable in MEMORY_DATABASE_URL.",
+  },
+  {
+    signs: /^E(NOENT|ACCES|ISDIR) .*\b(open|read)\b/,
+    wayOut: "Give sslrootcert, sslcert and sslkey as absolute paths of readable files.",
+  },
+  { signs: /^28000 .*no encryption/, wayOut: "If it only takes TLS, add sslmode=verify-full to MEMORY_DATABASE_URL." },
+];
+
 /** Only the server's own errors have a severity. The rest are the network's. */
 export function isConnectionLost(error: unknown): boolean {
   if (error instanceof MemoryError) return false;
@@ -33,6 +60,8 @@ export function explain(error: unknown, address: string): MemoryError {
   if (cause.startsWith("SASL") && cause.includes("password must be")) {
     return new MemoryError("storage", `PostgreSQL at ${address} asks for a password. Add it to MEMORY_DATABASE_URL.`);
   }
+  const tls = TLS_FAULTS.find(({ signs }) => signs.test(`${state} ${cause}`));
+  if (tls) return new MemoryError("storage", `Cannot connect to PostgreSQL at ${address}: ${cause}. ${tls.wayOut}`);
   if (isConnectionLost(error)) {
     return new MemoryError(
       "unavailable",

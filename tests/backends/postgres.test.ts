@@ -3,7 +3,7 @@ import { MIGRATIONS } from "../../storage/migrate.ts";
 import { addressOf } from "../../storage/postgres/address.ts";
 import { openPostgres } from "../../storage/postgres/open.ts";
 import { SqlStore } from "../../storage/sql-store.ts";
-import { cuttable, freshDatabase, POSTGRES, runSql } from "../support/services.ts";
+import { cuttable, freshDatabase, ownPostgres, POSTGRES, runSql } from "../support/services.ts";
 import { adding, changesOf, commit, newSpace, STAMP } from "./stores.ts";
 
 const refusalOf = (url) =>
@@ -39,6 +39,34 @@ test.each([
 });
 
 describe.skipIf(!POSTGRES)("a PostgreSQL server", () => {
+  test.skipIf(!Bun.which("openssl"))(
+    "a certificate that is not trusted is named, with two ways out that work",
+    async () => {
+      using server = await ownPostgres();
+      const withQuery = (search) => withParts(server.url, { search, hostname: "localhost" });
+      expect((await refusalOf(withQuery("sslmode=require"))).message).toContain("sslmode=disable");
+
+      const [{ data_directory: data }] = await runSql(server.url, "show data_directory");
+      const [cert, key] = [`${data}/server.crt`, `${data}/server.key`];
+      const making =
+        "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost -addext subjectAltName=DNS:localhost";
+      await Bun.$`openssl ${making.split(" ")} -out ${cert} -keyout ${key} && chown --reference ${data} ${key}`.quiet();
+      await runSql(server.url, "alter system set ssl = on");
+      server.restart();
+
+      expect(await refusalOf(withQuery("sslmode=require"))).toMatchObject({
+        code: "storage",
+        message: expect.stringMatching(/self.signed.*sslrootcert=.*uselibpqcompat=true/),
+      });
+      expect((await refusalOf(withQuery("sslmode=require&sslrootcert=absent.pem"))).message).toContain(
+        "absolute paths",
+      );
+      for (const mended of [`sslrootcert=${cert}`, "uselibpqcompat=true"]) {
+        expect(await refusalOf(withQuery(`sslmode=require&${mended}`))).toBeUndefined();
+      }
+    },
+  );
+
   test("what keeps it from opening is named, with the way out and no password", async () => {
     await using latin = await freshDatabase("encoding 'LATIN1' template template0");
     using away = await cuttable(latin.url);
