@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 
@@ -17,6 +17,15 @@ export function appDataFolder(): string {
   if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
   if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData", "Roaming");
   return xdgConfigFolder();
+}
+
+/** What a Windows application that was installed as an MSIX package has in place of `appDataFolder`. */
+export function packagedAppDataFolders(name: string): string[] {
+  const packages = process.env.LOCALAPPDATA && join(process.env.LOCALAPPDATA, "Packages");
+  if (!packages || !existsSync(packages)) return [];
+  return readdirSync(packages)
+    .filter((each) => each.startsWith(`${name}_`))
+    .map((each) => join(packages, each, "LocalCache", "Roaming"));
 }
 
 export function zedFolder(): string {

@@ -24,11 +24,17 @@ export function loadAddon(runtime: NativeRuntime, parent: string): unknown {
     process.dlopen(addon, join(folder, "onnxruntime_binding.node"));
     return addon.exports;
   } catch (cause) {
-    const wayOut = `If ${folder} is on a noexec mount, move MEMORY_HOME; if it is damaged, delete it`;
-    throw new Error(`its library cannot be loaded (${messageOf(cause)}). ${wayOut}`, { cause });
+    throw new Error(`its library cannot be loaded (${messageOf(cause)}). ${remedyFor(folder)}`, { cause });
   } finally {
     rmSync(marker, { force: true });
   }
+}
+
+/** What most likely kept the library from loading on this system. */
+export function remedyFor(folder: string, platform: string = process.platform): string {
+  return platform === "win32"
+    ? `It needs the Microsoft Visual C++ Redistributable (x64). Install that, and run \`memory stop\`; if ${folder} is damaged, delete it`
+    : `If ${folder} is on a noexec mount, move MEMORY_HOME; if it is damaged, delete it`;
 }
 
 /** The system's loader needs real files, side by side under their own names. They are written once. */

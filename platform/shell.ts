@@ -17,3 +17,9 @@ export function commandLine(
   );
   return [...variables, ...(shell === "sh" ? [] : ["&"]), ...words.map(quoted)].join(" ");
 }
+
+/**
+ * Bun reads these before any of our code runs: one makes the executable Bun itself, and the other can load a script
+ * into it. A client may have them set for a project of its user's, so whatever starts us empties them.
+ */
+export const WITHOUT_BUN_VARIABLES = { BUN_BE_BUN: "", BUN_OPTIONS: "" } as const;

@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { MemoryError } from "../../core/errors.ts";
-import { appDataFolder, programsOnPath, xdgConfigFolder, zedFolder } from "../../platform/app-folders.ts";
+import {
+  appDataFolder,
+  packagedAppDataFolders,
+  programsOnPath,
+  xdgConfigFolder,
+  zedFolder,
+} from "../../platform/app-folders.ts";
 import { claudeFolder } from "../claude-code/folders.ts";
 import { isTable, valueAt } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
@@ -18,7 +24,7 @@ export interface Client {
   readonly title: string;
   readonly installed: boolean;
   readonly server: ServerPart;
-  /** Its hooks and standing instructions, where it has them. */
+  /** Its hooks, its standing instructions and any second file of servers. */
   readonly extras: readonly Part[];
   /** What the person must do before the change takes effect. */
   readonly nextStep: string;
@@ -53,17 +59,30 @@ function claudeCode(): Description {
 }
 
 function claudeDesktop(): Description {
-  const folder = join(appDataFolder(), "Claude");
-  const server = serverPart(join(folder, "claude_desktop_config.json"), USUAL);
-  return { title: "Claude Desktop", signs: [folder], server, nextStep: "quit it fully and open it again" };
+  const usual = join(appDataFolder(), "Claude");
+  const packaged = packagedAppDataFolders("Claude").map((folder) => join(folder, "Claude"));
+  const signs = [...packaged, usual];
+  // A package's own file hides the usual one, so it is not made while the person's servers are in that.
+  const files = signs.map((folder) => join(folder, "claude_desktop_config.json"));
+  const present = files.filter((file) => existsSync(file));
+  const [server, ...extras] = (present.length > 0 ? present : [files[0]]).map((file) => serverPart(file, USUAL));
+  return { title: "Claude Desktop", signs, server, extras, nextStep: "quit it fully and open it again" };
 }
 
 function cline(): Description {
-  const current = join(homedir(), ".cline");
+  const [own, data, file] = ["DIR", "DATA_DIR", "MCP_SETTINGS_PATH"].map((name) =>
+    process.env[`CLINE_${name}`]?.trim(),
+  );
+  const current = own || join(homedir(), ".cline");
   const older = join(appDataFolder(), "Code", "User", "globalStorage", "saoudrizwan.claude-dev");
-  const folder = firstPresent(join(current, "data"), older, join(current, "data"));
-  const server = serverPart(join(folder, "settings", "cline_mcp_settings.json"), USUAL);
-  return { title: "Cline", signs: [current, older], program: "cline", server };
+  const folder = data || (own ? join(own, "data") : firstPresent(join(current, "data"), older, join(current, "data")));
+  const settings = resolve(file || join(folder, "settings", "cline_mcp_settings.json"));
+  return {
+    title: "Cline",
+    signs: [current, older, folder, settings],
+    program: "cline",
+    server: serverPart(settings, USUAL),
+  };
 }
 
 function cursor(): Description {
@@ -97,10 +116,12 @@ function openCode(): Description {
   };
 }
 
+/** It is now Devin Desktop, whose default agent and whose older one each have a file. */
 function windsurf(): Description {
-  const folder = join(homedir(), ".codeium", "windsurf");
-  const server = serverPart(join(folder, "mcp_config.json"), USUAL);
-  return { title: "Windsurf", signs: [folder], program: "windsurf", server };
+  const devin = join(process.platform === "win32" ? appDataFolder() : xdgConfigFolder(), "devin");
+  const signs = [devin, join(homedir(), ".codeium", "windsurf")];
+  const [server, ...extras] = signs.map((folder) => serverPart(join(folder, "mcp_config.json"), USUAL));
+  return { title: "Windsurf", signs, program: "windsurf", server, extras };
 }
 
 function continueDev(): Description {
@@ -163,7 +184,12 @@ const CLIENTS: Record<string, () => Description> = {
   "gemini-cli": geminiCli,
 };
 
-const NICKNAMES: Record<string, string> = { claude: "claude-code", gemini: "gemini-cli", code: "vscode" };
+const NICKNAMES: Record<string, string> = {
+  claude: "claude-code",
+  gemini: "gemini-cli",
+  code: "vscode",
+  devin: "windsurf",
+};
 
 export function allClients(): Client[] {
   return Object.entries(CLIENTS).map(([id, describe]) => {

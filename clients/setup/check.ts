@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Finding } from "../../daemon/checkup.ts";
 import { allClients, type Client } from "./catalog.ts";
 import { currentLaunch, type Launch } from "./launch.ts";
+import type { ServerPart } from "./part.ts";
 import { readSettingsFile } from "./settings-file.ts";
 
 /** The shortest that a client waits, which is Codex. */
@@ -39,7 +40,7 @@ async function shakeHands({ command: [program = "", ...args], env }: Launch): Pr
   }
 }
 
-async function check({ id, title, server }: Client, current: Launch): Promise<Finding | undefined> {
+async function check({ id, title }: Client, server: ServerPart, current: Launch): Promise<Finding | undefined> {
   const failed = (detail: string, fix: string): Finding => ({ check: title, ok: false, detail, fix });
   let launch: Launch | undefined;
   try {
@@ -54,6 +55,12 @@ async function check({ id, title, server }: Client, current: Launch): Promise<Fi
 /** One finding for each client that is set up, or whose settings cannot be read. */
 export async function checkClients(): Promise<Finding[]> {
   const current = currentLaunch();
-  const findings = await Promise.all(allClients().map((client) => check(client, current)));
+  const findings = await Promise.all(
+    allClients().map(async (client) => {
+      const servers = [client.server, ...client.extras].filter((part): part is ServerPart => part.kind === "server");
+      const found = await Promise.all(servers.map((server) => check(client, server, current)));
+      return found.find((finding) => finding?.ok === false) ?? found.find(Boolean);
+    }),
+  );
   return findings.filter((finding) => finding !== undefined);
 }

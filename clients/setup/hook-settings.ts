@@ -1,5 +1,5 @@
 import type { HookClient, HookEvent } from "../../core/sessions/hook-events.ts";
-import { commandLine, HOOK_SHELL } from "../../platform/shell.ts";
+import { commandLine, HOOK_SHELL, WITHOUT_BUN_VARIABLES } from "../../platform/shell.ts";
 import type { Launch } from "./launch.ts";
 
 /** Seconds after which a client gives up on a hook. Ours leave long before, at their own deadlines. */
@@ -33,9 +33,14 @@ export function hookSettings(
   client: HookClient = "claude-code",
 ): { hooks: Record<string, Record<string, unknown>[]> } {
   const flags = client === "claude-code" ? [] : ["--client", client];
+  // On Windows, Cursor puts the line after a pipe, where no variable can be set.
+  const isPiped = client === "cursor" && HOOK_SHELL === "powershell";
+  const variables = Object.fromEntries(
+    Object.entries(env).filter(([name]) => !(isPiped && name in WITHOUT_BUN_VARIABLES)),
+  );
   const entries = Object.entries(EVENTS[client]).map(([name, event]) => [
     name,
-    [entryFor(client, commandLine([...command, "hook", event, ...flags], env))],
+    [entryFor(client, commandLine([...command, "hook", event, ...flags], variables))],
   ]);
   return { hooks: Object.fromEntries(entries) };
 }

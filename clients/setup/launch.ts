@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { expandHome, programsOnPath } from "../../platform/app-folders.ts";
 import { selfCommand } from "../../platform/process.ts";
+import { WITHOUT_BUN_VARIABLES } from "../../platform/shell.ts";
 
 /** How a client starts this program. */
 export interface Launch {
@@ -25,7 +26,7 @@ function stablePath(executable: string): string {
 /** This program, with the store that it is using now. */
 export function currentLaunch(user?: string): Launch {
   const [program, ...rest] = selfCommand();
-  const env: Record<string, string> = user ? { MEMORY_USER: user } : {};
+  const env: Record<string, string> = { ...WITHOUT_BUN_VARIABLES, ...(user && { MEMORY_USER: user }) };
   for (const name of CARRIED) {
     const path = process.env[name];
     if (path) env[name] = resolve(expandHome(path));

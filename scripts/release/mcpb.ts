@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import project from "../../package.json" with { type: "json" };
+import { WITHOUT_BUN_VARIABLES } from "../../platform/shell.ts";
 import type { Executable } from "../bundle/executable.ts";
 import { executableName } from "../bundle/targets.ts";
 
@@ -13,6 +14,12 @@ export function desktopBundle(
   documents: Record<string, string>,
 ): Uint8Array {
   const server = `server/${executableName("memory", target)}`;
+  const program = `\${__dirname}/${server}`;
+  // Claude Desktop unpacks every file as 0600, whatever its mode in the ZIP.
+  const start =
+    target.platform === "win32"
+      ? { command: program, args: ["mcp"] }
+      : { command: "/bin/sh", args: ["-c", '[ -x "$0" ] || /bin/chmod u+x "$0"; exec "$0" mcp', program] };
   const manifest = {
     manifest_version: "0.3",
     name: project.name,
@@ -21,7 +28,7 @@ export function desktopBundle(
     description: project.description,
     author: { name: "The memory authors" },
     license: project.license,
-    server: { type: "binary", entry_point: server, mcp_config: { command: `\${__dirname}/${server}`, args: ["mcp"] } },
+    server: { type: "binary", entry_point: server, mcp_config: { ...start, env: WITHOUT_BUN_VARIABLES } },
     tools_generated: true,
     compatibility: { platforms: [target.platform] },
   };

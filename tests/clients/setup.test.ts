@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
@@ -17,6 +17,7 @@ const FILES = {
   ".cursor/mcp.json": [`\uFEFF${OTHER.replaceAll("\n", "\r\n")}`, (file) => file.mcpServers.memory],
   ".config/opencode/opencode.jsonc": ['{\n\t"theme": "dark" // mine\n}', (file) => file.mcp.memory],
   ".codeium/windsurf/mcp_config.json": ["{ }", (file) => file.mcpServers.memory],
+  ".config/devin/mcp_config.json": [OTHER, (file) => file.mcpServers.memory],
   ".continue/config.yaml": ["name: Mine # keep\nmcpServers: []", (file) => file.mcpServers[0]],
   ".config/zed/settings.json": ['// Zed\n{\n  "vim_mode": true,\n}\n', (file) => file.context_servers.memory],
   ".config/Code/User/mcp.json": ['{\n\t"servers": {},\n\t"inputs": []\n}', (file) => file.servers.memory],
@@ -49,7 +50,12 @@ test("all eleven clients are found and set up, twice is the same as once, and re
   for (const [name, [text, entryIn]] of Object.entries(FILES)) {
     const { command, args = [], env, environment } = entryIn(read(home, name));
     expect([command, args].flat()).toEqual([...COMMAND, "mcp"]);
-    expect(env ?? environment).toEqual({ MEMORY_HOME: home.path, MEMORY_USER: "tester" });
+    expect(env ?? environment).toEqual({
+      BUN_BE_BUN: "",
+      BUN_OPTIONS: "",
+      MEMORY_HOME: home.path,
+      MEMORY_USER: "tester",
+    });
     expect(filesIn(home)[name]).toContain(/(\/\/|#) \w+/.exec(text)?.[0] ?? "");
     expect(filesIn(home)[`${name}.memory-backup`]).toBe(text);
   }
@@ -122,6 +128,47 @@ test("a link to a file that did not exist outlasts setup and its removal, and th
   expect(readFileSync(real, "utf8")).toContain("recall_memory");
   await home.json(["setup", "claude-code", "--yes", "--remove"]);
   expect([lstatSync(link).isSymbolicLink(), existsSync(real)]).toEqual([true, false]);
+});
+
+test("Cline's variables and Claude Desktop's package decide which files are written", async () => {
+  await using home = new Home();
+  const written = async (client, env) => {
+    const { changes } = await home.json(["setup", client, "--dry-run"], { env });
+    return changes.map(({ file }) => relative(home.dir, file));
+  };
+  const cline = { CLINE_DIR: "a", CLINE_DATA_DIR: "b", CLINE_MCP_SETTINGS_PATH: "c/mcp.json" };
+  const files = ["a/data/settings/cline_mcp_settings.json", "b/settings/cline_mcp_settings.json", "c/mcp.json"];
+  for (const [at, file] of files.entries()) {
+    expect(await written("cline", Object.fromEntries(Object.entries(cline).slice(0, at + 1)))).toEqual([file]);
+  }
+
+  const env = { LOCALAPPDATA: home.folder("Local") };
+  const usual = ".config/Claude/claude_desktop_config.json";
+  const packaged = "Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json";
+  home.folder(dirname(packaged));
+  expect(await written("claude-desktop", env)).toEqual([packaged]);
+  home.write(usual, OTHER);
+  expect(await written("claude-desktop", env)).toEqual([usual]);
+  home.write(packaged, OTHER);
+  expect(await written("claude-desktop", env)).toEqual([packaged, usual]);
+});
+
+test("Bun's variables in a client's environment do not take over the server or a hook", async () => {
+  await using home = new Home();
+  await home.json(["setup", "claude-code", "--yes"]);
+  const { command, args, env } = read(home, ".claude.json").mcpServers.memory;
+  const hook = read(home, ".claude/settings.json").hooks.SessionEnd[0].hooks[0].command;
+  const preload = home.write("preload.js", 'console.log("preloaded")');
+  for (const set of [{ BUN_BE_BUN: "1" }, { BUN_OPTIONS: `--preload ${preload}` }]) {
+    const inherited = { ...home.env, ...set };
+    for (const [words, added] of [
+      [[command, ...args], env],
+      [["sh", "-c", hook], {}],
+    ]) {
+      const { exitCode, stdout } = Bun.spawnSync(words, { env: { ...inherited, ...added }, cwd: home.dir });
+      expect([exitCode, String(stdout)]).toEqual([0, ""]);
+    }
+  }
 });
 
 test("doctor names a client whose program has moved, and setup mends the entry without losing its settings", async () => {

@@ -1,8 +1,9 @@
 import { afterAll, expect, test } from "bun:test";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
+import { remedyFor } from "../../platform/onnx-addon.ts";
 import { cachedStep } from "../../scripts/cached-step.ts";
 import { sha256 } from "../../scripts/models/download.ts";
 import { desktopBundle } from "../../scripts/release/mcpb.ts";
@@ -46,6 +47,31 @@ test("a desktop bundle's manifest starts the server that it holds", () => {
   expect(server.mcp_config.command).toEndWith("/server/memory.exe");
   expect(strFromU8(files[server.entry_point])).toBe("machine code");
   expect(strFromU8(files.LICENSE)).toBe("MIT");
+});
+
+test("a macOS bundle starts from a path with spaces, though it was unpacked without the right to execute", async () => {
+  const path = join(folder, "script");
+  writeFileSync(path, '#!/bin/sh\necho "started $1"');
+  const files = unzipSync(desktopBundle({ path, target: { platform: "darwin", arch: "arm64" } }, {}));
+  const { entry_point, mcp_config } = JSON.parse(strFromU8(files["manifest.json"])).server;
+  const unpacked = join(folder, "Claude's Extensions");
+  mkdirSync(join(unpacked, "server"), { recursive: true });
+  writeFileSync(join(unpacked, entry_point), files[entry_point], { mode: 0o600 });
+  const words = [mcp_config.command, ...mcp_config.args].map((word) => word.replace(/\$\{__dirname\}/, unpacked));
+  expect(await Bun.$`${words}`.text()).toBe("started mcp\n");
+});
+
+test("the release uses no action that is built for Node 20", () => {
+  const firstOnNode24 = { checkout: 5, "setup-node": 5, cache: 5, "upload-artifact": 6, "download-artifact": 7 };
+  const used = [
+    ...readFileSync(join(ROOT, ".github/workflows/release.yml"), "utf8").matchAll(/actions\/(\S+)@v(\d+)/g),
+  ];
+  expect(used).not.toBeEmpty();
+  for (const [, name, major] of used) expect(Number(major)).toBeGreaterThanOrEqual(firstOnNode24[name]);
+});
+
+test("on Windows, a native library that does not load is laid to the missing runtime, not to a mount", () => {
+  expect(remedyFor("C:\\home", "win32")).toMatch(/^(?!.*noexec).*Visual C\+\+/);
 });
 
 test("the notices name both models, and each bundled package once with its licence", () => {
