@@ -1,5 +1,5 @@
 // Nothing heavy may load before the command is known: this file runs ahead of every prompt.
-import { VERSION } from "./daemon/version.ts";
+import { VERSION } from "./platform/version.ts";
 
 const args = process.argv.slice(2);
 const [first] = args;
@@ -9,13 +9,12 @@ if (args.length === 1 && (first === "--version" || first === "-V")) {
 } else if (first === "hook" && !args.includes("--help")) {
   await (await import("./cli/commands/hook.ts")).runHook(args.slice(1));
 } else if (first === "owner" && args.length === 2) {
-  await (await import("./daemon/owner.ts")).runOwner(args[1]);
+  await (await import("./daemon/daemon.ts")).runDaemon(args[1]);
 } else if (args.length === 0 ? !process.getBuiltinModule("node:tty").isatty(0) : args.join() === "mcp") {
   // One of these stays in memory for every open window, so it does without the command line's parser.
-  (await import("./platform/no-jit.ts")).restartWithoutJit();
   const [{ serveOnStdio }, { readSettings }] = await Promise.all([
     import("./mcp/stdio.ts"),
-    import("./daemon/settings.ts"),
+    import("./home/settings.ts"),
   ]);
   serveOnStdio(readSettings);
 } else {

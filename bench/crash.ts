@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { Home, until } from "../tests/support/home.ts";
 import { openWindow } from "../tests/support/mcp.ts";
-import { filesUnder, killOwner, ownersOf } from "../tests/support/system.ts";
+import { daemonsOf, filesUnder, killDaemon } from "../tests/support/system.ts";
 
 const CLIENTS = 8;
 
@@ -83,9 +83,9 @@ export async function crash(kills: number): Promise<CrashResult> {
   for (let kill = 0; kill < kills; kill++) {
     const { acknowledged } = result;
     // One kill in four falls while the owner starts and recovers; the others, among writes.
-    await until(() => (kill % 4 === 3 ? ownersOf(home).length > 0 : result.acknowledged > acknowledged));
+    await until(() => (kill % 4 === 3 ? daemonsOf(home).length > 0 : result.acknowledged > acknowledged));
     await Bun.sleep(Math.random() * (kill % 10 === 0 ? 1500 : 400));
-    await killOwner(home);
+    await killDaemon(home);
   }
   running = false;
   await Promise.all(clients);

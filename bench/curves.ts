@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Category } from "../core/memory.ts";
-import { decayRate, FADE_THRESHOLD, strengthAfter } from "../core/strength.ts";
+import { decayRate, FADE_THRESHOLD, strengthAfter } from "../core/forgetting/strength.ts";
+import type { Category } from "../core/model/memory.ts";
 
 const COLOURS: Record<Category, string> = {
   strategy: "#0072b2",

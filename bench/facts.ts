@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Engine } from "../core/engine.ts";
-import { Notices } from "../daemon/notices.ts";
 import { Service } from "../daemon/service.ts";
-import { readSettings } from "../daemon/settings.ts";
 import { wilson } from "../eval/statistics.ts";
+import { Notices } from "../home/notices.ts";
+import { readSettings } from "../home/settings.ts";
 import { openCachedModels } from "./cached-models.ts";
 import { type Label, PARTS, type Pair, type Part, readPairs } from "./facts/pairs.ts";
 
@@ -50,7 +50,7 @@ export async function run(args: string[]): Promise<void> {
 
 async function store(engine: Engine, pair: Pair): Promise<Outcome> {
   const caller = { channel: "shell", user: crypto.randomUUID() } as const;
-  const [older, newer] = await engine.parts.embedder.embed([pair.older, pair.newer]);
+  const [older, newer] = await engine.ports.embedder.embed([pair.older, pair.newer]);
   await engine.call("remember", { content: pair.older }, caller);
   const { action, conflicts } = await engine.call("remember", { content: pair.newer }, caller);
   return {

@@ -1,6 +1,6 @@
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import type { TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import { ownPostgres } from "../tests/support/services.ts";
 import { codingNotes, codingQuestions } from "./coding/coding-set.ts";
 import { Cluster } from "./replicas/cluster.ts";

@@ -2,8 +2,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import fc from "fast-check";
+import { spokenText } from "../core/capture/spoken-text.ts";
 import { scrubSecrets } from "../core/scrub/secrets.ts";
-import { spokenText } from "../core/sessions/spoken-text.ts";
 import { interleaved } from "./speed/timing.ts";
 
 /** In a form, `%s` stands for the secret: the one that is paired with it, or else a random one. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { DAY } from "../core/strength.ts";
-import { OwnerClient } from "../daemon/client.ts";
-import { readSettings } from "../daemon/settings.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import { DaemonClient } from "../daemon/client.ts";
+import { readSettings } from "../home/settings.ts";
 import { wideModelFolder } from "../scripts/wide-model.ts";
 import { Home } from "../tests/support/home.ts";
 import { bytesUnder } from "../tests/support/system.ts";
@@ -32,7 +32,7 @@ export async function run(args: string[]): Promise<void> {
 async function churn(report: Report, recalls: number): Promise<void> {
   await using home = new Home();
   const { pid } = await home.json(["status"]);
-  const { call } = new OwnerClient(await readSettings({}, home.env), { channel: "shell", user: "tester" });
+  const { call } = new DaemonClient(await readSettings({}, home.env), { channel: "shell", user: "tester" });
   const megabytes = (folder: string): number => bytesUnder(join(home.path, folder)) / 1e6;
   let slowest = 0;
   const watched = async (work: () => unknown): Promise<void> => {

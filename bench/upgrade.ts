@@ -3,7 +3,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { Home, until } from "../tests/support/home.ts";
-import { killOwner, ownersOf } from "../tests/support/system.ts";
+import { daemonsOf, killDaemon } from "../tests/support/system.ts";
 
 type Line = Record<string, unknown>;
 
@@ -25,10 +25,10 @@ export async function run(args: string[]): Promise<void> {
     // The last round has only the snapshots to go by.
     if (round === rounds - 1) rmSync(join(home.path, "db"), { recursive: true });
     const client = home.spawn(["status"]);
-    await until(() => ownersOf(home).length > 0);
+    await until(() => daemonsOf(home).length > 0);
     await Bun.sleep(200 + 150 * round);
     client.kill("SIGKILL");
-    await killOwner(home);
+    await killDaemon(home);
     const after = linesOf((await home.run(["export", "-"])).stdout);
     const missing = before.filter(
       (line, at) => !Object.entries(line).every(([field, value]) => isDeepStrictEqual(after[at]?.[field], value)),

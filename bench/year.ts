@@ -1,10 +1,10 @@
 import { parseArgs } from "node:util";
-import type { Caller } from "../core/caller.ts";
 import type { Engine } from "../core/engine.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import { frameMemories } from "../core/injection/frame.ts";
+import { PROMPT_RECALL } from "../core/injection/prompt-recall.ts";
+import type { Caller } from "../core/model/caller.ts";
 import { estimateTokens } from "../core/recall/pack.ts";
-import { frameMemories } from "../core/sessions/frame.ts";
-import { PROMPT_RECALL } from "../core/sessions/prompt-recall.ts";
-import { DAY } from "../core/strength.ts";
 import { pairing, percent } from "../eval/report/wording.ts";
 import { mean, signTest } from "../eval/statistics.ts";
 import { EngineStore } from "./quality/engine-store.ts";
@@ -97,7 +97,7 @@ export async function run(args: string[]): Promise<void> {
   );
   await using store = await EngineStore.open();
   // In bulk, which is quicker than one at a time. The cache then has them.
-  await store.engine.parts.embedder.embed(
+  await store.engine.ports.embedder.embed(
     said.map(({ content }) => content),
     { bulk: true },
   );

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Filter } from "../core/filter.ts";
-import { CATEGORIES, KINDS, ORIGINS, STATES } from "../core/memory.ts";
+import { CATEGORIES, KINDS, ORIGINS, STATES } from "../core/model/memory.ts";
 import { choice } from "./options.ts";
 import { projectChoiceOf } from "./shell.ts";
 

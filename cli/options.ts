@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MemoryError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../core/model/limits.ts";
 
 export function examples(command: Command, lines: readonly string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`);
@@ -50,4 +50,12 @@ export async function textOf(words: readonly string[]): Promise<string> {
   const bytes = Buffer.concat(chunks);
   // PowerShell pipes UTF-16.
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+}
+
+/** Options that every command takes. */
+export interface GlobalOptions {
+  json?: boolean;
+  user?: string;
+  apiKey?: string;
+  envFile?: string;
 }

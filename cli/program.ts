@@ -1,15 +1,7 @@
 import { Command } from "commander";
-import { VERSION } from "../daemon/version.ts";
+import { VERSION } from "../platform/version.ts";
 import { COMMANDS } from "./commands.ts";
 import { examples } from "./options.ts";
-
-/** Options that every command takes. */
-export interface GlobalOptions {
-  json?: boolean;
-  user?: string;
-  apiKey?: string;
-  envFile?: string;
-}
 
 /** The program, with the named commands defined in full. With none named, all are listed by their summaries. */
 export async function buildProgram(loaded: readonly string[]): Promise<Command> {

@@ -1,4 +1,4 @@
-import { readSettings } from "../daemon/settings.ts";
+import { readSettings } from "../home/settings.ts";
 import { showRecall } from "./recall.ts";
 import { Shell } from "./shell.ts";
 

@@ -1,12 +1,12 @@
 import type { InputOf } from "../core/operation.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
-import type { OwnerOperations } from "../daemon/operations.ts";
+import type { DaemonOperations } from "../daemon/operations.ts";
 import { renderMemories } from "./render.ts";
 import type { Shell } from "./shell.ts";
 import { isTerminal, plural } from "./terminal.ts";
 
 /** Recalls, and prints the results on stdout and what was left out on stderr. */
-export async function showRecall(shell: Shell, input: InputOf<OwnerOperations["recall"]>): Promise<void> {
+export async function showRecall(shell: Shell, input: InputOf<DaemonOperations["recall"]>): Promise<void> {
   const found = await shell.call("recall", input);
   shell.print(found, () => renderMemories(found.memories, explanation));
   remark(shell, found);

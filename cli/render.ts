@@ -1,5 +1,5 @@
 import { dayOf, zonedTime } from "../core/dates.ts";
-import type { MemoryView } from "../core/view.ts";
+import type { MemoryView } from "../core/model/view.ts";
 import { localTimeZone } from "../platform/process.ts";
 import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
 

@@ -12,7 +12,9 @@ const ALIASES: Record<string, string> = { "--export": "export", "--import": "imp
 export async function runCommand(given: readonly string[]): Promise<void> {
   const { args, name } = locateCommand(given);
   try {
-    const program = await buildProgram(name !== undefined && Object.hasOwn(COMMANDS, name) ? [name] : []);
+    const named = name !== undefined && Object.hasOwn(COMMANDS, name) ? [name] : [];
+    // Completions are made from every command's options.
+    const program = await buildProgram(name === "completions" ? Object.keys(COMMANDS) : named);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

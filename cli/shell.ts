@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { resolveProject } from "../clients/project.ts";
-import type { Caller } from "../core/caller.ts";
 import { MemoryError } from "../core/errors.ts";
+import type { Caller } from "../core/model/caller.ts";
 import type { ProjectChoice } from "../core/projects.ts";
-import { type Call, OwnerClient } from "../daemon/client.ts";
-import { callerOf } from "../daemon/local-caller.ts";
-import { readSettings, type Settings } from "../daemon/settings.ts";
-import type { GlobalOptions } from "./program.ts";
+import { type Call, DaemonClient } from "../daemon/client.ts";
+import { resolveProject } from "../home/project.ts";
+import { readSettings, type Settings } from "../home/settings.ts";
+import { callerOf } from "../rpc/local-caller.ts";
+import type { GlobalOptions } from "./options.ts";
 import { isTerminal, printable, write } from "./terminal.ts";
 
-/** What a command works with: its settings, the owner, and the person or script that ran it. */
+/** What a command works with: its settings, the daemon, and the person or script that ran it. */
 export class Shell {
   readonly settings: Settings;
   readonly caller: Caller;
-  readonly client: OwnerClient;
+  readonly client: DaemonClient;
   readonly call: Call;
   readonly json: boolean;
   /** Whether a person can be asked. */
@@ -29,7 +29,7 @@ export class Shell {
       attended: this.interactive,
       project: resolveProject(process.cwd()),
     };
-    this.client = new OwnerClient(settings, this.caller, (notice) => this.note(`Notice: ${notice}`));
+    this.client = new DaemonClient(settings, this.caller, (notice) => this.note(`Notice: ${notice}`));
     this.call = this.client.call;
   }
 
@@ -60,7 +60,7 @@ export class Shell {
 
 export async function settingsOf(command: Command): Promise<Settings> {
   const { user, apiKey, envFile } = command.optsWithGlobals<GlobalOptions>();
-  const fromFile = envFile === undefined ? {} : (await import("../daemon/env-file.ts")).readEnvFile(envFile);
+  const fromFile = envFile === undefined ? {} : (await import("../home/env-file.ts")).readEnvFile(envFile);
   return readSettings({ user, api_key: apiKey }, { ...process.env, ...fromFile });
 }
 

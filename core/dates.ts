@@ -1,6 +1,6 @@
 import { MemoryError } from "./errors.ts";
+import { DAY } from "./forgetting/strength.ts";
 import { parseTime } from "./iso-time.ts";
-import { DAY } from "./strength.ts";
 
 const wallClocks = new Map<string, Intl.DateTimeFormat>();
 

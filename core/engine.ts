@@ -1,12 +1,12 @@
-import { type Actor, authenticate } from "./access.ts";
-import type { Caller } from "./caller.ts";
+import { type Actor, authenticate } from "./access/actor.ts";
 import { MemoryError } from "./errors.ts";
-import type { Embedder } from "./models.ts";
-import type { Context, InputOf, Operation, ResultOf } from "./operation.ts";
+import type { Caller } from "./model/caller.ts";
+import type { Context, InputOf, Operation, ResultOf, Runner } from "./operation.ts";
 import { type Operations, operations } from "./operations.ts";
-import type { Parts } from "./parts.ts";
+import type { Embedder } from "./ports/models.ts";
+import type { Ports } from "./ports/ports.ts";
+import type { VectorModel } from "./ports/store.ts";
 import { Space } from "./space/space.ts";
-import type { Stamp } from "./store.ts";
 import { onBehalfOf } from "./turns.ts";
 import { validate } from "./validation.ts";
 
@@ -14,14 +14,14 @@ import { validate } from "./validation.ts";
 const SPACE_OVERHEAD = 200;
 
 /** Runs operations: checks the input, settles who is asking, and hands over their space. */
-export class Engine {
-  readonly parts: Parts;
+export class Engine implements Runner {
+  readonly ports: Ports;
   /** In order of last use. */
   readonly #spaces = new Map<string, Space>();
   readonly #background = new Set<Promise<unknown>>();
 
-  constructor(parts: Parts) {
-    this.parts = { ...parts, embedder: matching(parts.embedder, parts.stamp) };
+  constructor(ports: Ports) {
+    this.ports = { ...ports, embedder: matching(ports.embedder, ports.vectorModel) };
   }
 
   call<Name extends keyof Operations>(
@@ -40,16 +40,16 @@ export class Engine {
     extra: Extra,
   ): Promise<Result> {
     const checked = checkInput(declared, input);
-    const actor = await authenticate(caller, this.parts.directory);
+    const actor = await authenticate(caller, this.ports.directory);
     return onBehalfOf(actor.user, () => declared.run({ ...this.contextOf(actor, caller), ...extra }, checked));
   }
 
   contextOf(actor: Actor, caller: Caller): Context {
-    const { parts } = this;
-    const now = caller.now ?? parts.clock.now();
+    const { ports } = this;
+    const now = caller.now ?? ports.clock.now();
     return {
       engine: this,
-      parts,
+      ports,
       caller,
       actor,
       space: this.space(actor.space),
@@ -59,7 +59,7 @@ export class Engine {
   }
 
   space(name: string): Space {
-    const space = this.#spaces.get(name) ?? new Space(name, this.parts);
+    const space = this.#spaces.get(name) ?? new Space(name, this.ports);
     this.#spaces.delete(name);
     if (!space.isLoaded) this.#evict();
     this.#spaces.set(name, space);
@@ -73,7 +73,7 @@ export class Engine {
   /** Lets work go on after the reply. `settled` waits for it, and its failure becomes a notice. */
   afterReply(action: string, work: Promise<unknown>): void {
     const task = work
-      .catch((error: unknown) => this.parts.onFault(action, error))
+      .catch((error: unknown) => this.ports.onFault(action, error))
       .finally(() => this.#background.delete(task));
     this.#background.add(task);
   }
@@ -84,12 +84,12 @@ export class Engine {
 
   /** Unloads the spaces used longest ago. Each stays the one door to its rows, and loads again when next used. */
   #evict(): void {
-    let loaded = 0;
+    let held = 0;
     const spaces = this.loadedSpaces();
-    for (const space of spaces) loaded += space.size + SPACE_OVERHEAD;
+    for (const space of spaces) held += space.size + SPACE_OVERHEAD;
     for (const space of spaces) {
-      if (loaded <= this.parts.capacity) return;
-      loaded -= space.size + SPACE_OVERHEAD;
+      if (held <= this.ports.capacity) return;
+      held -= space.size + SPACE_OVERHEAD;
       void space.unload();
     }
   }
@@ -105,10 +105,10 @@ function checkInput({ action, input: schema }: Pick<Operation, "action" | "input
 }
 
 /** Vectors of two models are never mixed, even when they are equally wide. */
-function matching(embedder: Embedder, stamp: Stamp): Embedder {
-  if (embedder.model === stamp.model) return embedder;
+function matching(embedder: Embedder, vectorModel: VectorModel): Embedder {
+  if (embedder.model === vectorModel.model) return embedder;
   const message =
-    `This store was indexed with the model ${stamp.model}, but ${embedder.model} is in use. ` +
+    `This store was indexed with the model ${vectorModel.model}, but ${embedder.model} is in use. ` +
     "Run `memory reindex` to move the store to it, or set MEMORY_MODEL_DIR as it was.";
-  return { ...embedder, ...stamp, embed: () => Promise.reject(new MemoryError("mismatch", message)) };
+  return { ...embedder, ...vectorModel, embed: () => Promise.reject(new MemoryError("mismatch", message)) };
 }

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { readDate } from "./dates.ts";
-import { comparable } from "./digest.ts";
-import { label, query } from "./fields.ts";
-import { CATEGORIES, KINDS, type Memory, ORIGINS, STATES } from "./memory.ts";
+import { comparable } from "./hashes.ts";
+import { CATEGORIES, KINDS, type Memory, ORIGINS, STATES } from "./model/memory.ts";
+import { label, query } from "./model/schemas.ts";
 import type { Context } from "./operation.ts";
+import type { Catalog } from "./ports/store.ts";
 import { projectChoice, requireProject } from "./projects.ts";
-import type { Replica } from "./space/replica.ts";
-import type { Catalog } from "./store.ts";
+import type { LoadedSpace } from "./space/loaded-space.ts";
 
 export const filter = z.object({
   project: projectChoice.optional(),
@@ -30,7 +30,7 @@ export type Filter = z.output<typeof filter>;
 const EQUAL_FIELDS = ["kind", "category", "origin", "thread", "agent_id", "approved", "pinned"] as const;
 
 /** The memories that the actor sees and that pass every part of the filter. */
-export function select(context: Context, { index, catalog }: Replica, wanted: Filter): Memory[] {
+export function select(context: Context, { index, catalog }: LoadedSpace, wanted: Filter): Memory[] {
   return [...index.all()].filter(passing(context, catalog, wanted));
 }
 

@@ -1,14 +1,21 @@
 import type { z } from "zod";
-import type { Actor } from "./access.ts";
-import type { Caller } from "./caller.ts";
-import type { Engine } from "./engine.ts";
-import type { Parts } from "./parts.ts";
+import type { Actor } from "./access/actor.ts";
+import type { Caller } from "./model/caller.ts";
+import type { Ports } from "./ports/ports.ts";
 import type { Space } from "./space/space.ts";
+
+/** What an operation may ask of the engine that runs it. */
+export interface Runner {
+  /** For work in another space, or as somebody else. */
+  contextOf(actor: Actor, caller: Caller): Context;
+  /** Lets work go on after the reply. Its failure becomes a notice. */
+  afterReply(action: string, work: Promise<unknown>): void;
+}
 
 /** What an operation runs with. */
 export interface Context {
-  engine: Engine;
-  parts: Parts;
+  engine: Runner;
+  ports: Ports;
   caller: Caller;
   actor: Actor;
   /** The actor's space. */

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { ProjectRef } from "./caller.ts";
 import { MemoryError } from "./errors.ts";
-import { label } from "./fields.ts";
-import type { Memory } from "./memory.ts";
 import { union } from "./merge/catalog.ts";
+import type { ProjectRef } from "./model/caller.ts";
+import type { Memory } from "./model/memory.ts";
+import { label } from "./model/schemas.ts";
+import type { Catalog, Project } from "./ports/store.ts";
 import type { Draft } from "./space/draft.ts";
-import type { Catalog, Project } from "./store.ts";
 
 export const projectRef = z.object({
   name: label,
@@ -41,7 +41,7 @@ export function requireProject(catalog: Catalog, choice: ProjectChoice): Project
 
 /** The name of the project that a write goes to, which is created, or given its new aliases, as needed. */
 export function ensureProject(draft: Draft, choice: string | Pick<Project, "name" | "aliases">): string {
-  const { catalog } = draft.replica;
+  const { catalog } = draft.loaded;
   const ref = typeof choice === "string" ? { name: choice, aliases: [] } : choice;
   const found = typeof choice === "string" ? byName(catalog, choice) : findProject(catalog, choice);
   if (found && ref.aliases.every((alias) => found.aliases.includes(alias))) return found.name;
@@ -52,7 +52,7 @@ export function ensureProject(draft: Draft, choice: string | Pick<Project, "name
 
 /** An alias belongs to one project, so any other that had it loses it. */
 export function giveAliases(draft: Draft, name: string, aliases: readonly string[]): Project {
-  const { projects } = draft.replica.catalog;
+  const { projects } = draft.loaded.catalog;
   for (const other of [...projects.values()]) {
     const kept = other.aliases.filter((alias) => !aliases.includes(alias));
     if (other.name !== name && kept.length < other.aliases.length)
@@ -66,7 +66,7 @@ export function giveAliases(draft: Draft, name: string, aliases: readonly string
 
 /** Moves memories and days of use to their projects' new names, all at once, as two projects may have swapped theirs. */
 export function moveProjects(draft: Draft, moved: ReadonlyMap<string, string>): number {
-  const { index, catalog } = draft.replica;
+  const { index, catalog } = draft.loaded;
   const memories = moved.size === 0 ? [] : [...index.all()].filter(({ project }) => moved.has(project ?? ""));
   for (const memory of memories) draft.put({ ...memory, project: moved.get(memory.project ?? "") ?? null });
   const days = [...moved].map(([from, into]) => [into, catalog.activity.get(from) ?? []] as const);

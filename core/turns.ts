@@ -1,5 +1,5 @@
 /**
- * Users who share an owner take turns at what there is only one of: an inference thread, the embedded database. The
+ * Users who share a daemon take turns at what there is only one of: an inference thread, the embedded database. The
  * engine says whose request it is running, so that a queue far below needs no argument for it.
  */
 import { AsyncLocalStorage } from "node:async_hooks";

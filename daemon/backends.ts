@@ -1,11 +1,11 @@
-import type { Graph } from "../core/edge.ts";
-import type { Stamp } from "../core/store.ts";
+import type { Graph } from "../core/model/edge.ts";
+import type { VectorModel } from "../core/ports/store.ts";
+import type { Notices } from "../home/notices.ts";
+import type { Settings } from "../home/settings.ts";
 import type { Database } from "../storage/database.ts";
 import { GraphologyGraph } from "../storage/graphology-graph.ts";
 import { ServerStore } from "../storage/postgres/server-store.ts";
 import { SqlStore } from "../storage/sql-store.ts";
-import type { Notices } from "./notices.ts";
-import type { Settings } from "./settings.ts";
 
 /** Where the graphs of all spaces live. */
 export interface Graphs {
@@ -27,8 +27,8 @@ export async function openDatabase(
   return (await import("../storage/pglite/open.ts")).openPglite({ home, onBreakdown });
 }
 
-export function openStore({ sql, embedded }: Database, stamp: Stamp): SqlStore {
-  return embedded ? new SqlStore(sql) : new ServerStore(sql, stamp);
+export function openStore({ sql, embedded }: Database, vectorModel: VectorModel): SqlStore {
+  return embedded ? new SqlStore(sql) : new ServerStore(sql, vectorModel);
 }
 
 export async function openGraphs(

@@ -1,9 +1,9 @@
 import type { Engine } from "../core/engine.ts";
-import type { Memory } from "../core/memory.ts";
+import type { Memory } from "../core/model/memory.ts";
 import { giveWay } from "../core/queue.ts";
 import type { Space } from "../core/space/space.ts";
 import { embedWaiting, waitingIn } from "../core/write/embed.ts";
-import type { Notices } from "./notices.ts";
+import type { Notices } from "../home/notices.ts";
 
 /** One commit. A kill loses no more than this, and a stop waits for no more. */
 const STEP = { memories: 48, characters: 30_000 };
@@ -59,7 +59,7 @@ export class BackgroundEmbedding {
       for (const space of waiting()) {
         const planned = waitingIn(await space.read()).slice(0, PLANNED);
         while (!this.#stopped && planned.length > 0) {
-          await embedWaiting(this.#engine.parts, space, planned.splice(0, stepIn(planned)));
+          await embedWaiting(this.#engine.ports, space, planned.splice(0, stepIn(planned)));
           await giveWay();
         }
       }

@@ -1,19 +1,19 @@
 import { basename, dirname } from "node:path";
 import { readAutoMemory } from "../clients/claude-code/auto-memory.ts";
 import { autoMemoryFolders, filesIn } from "../clients/claude-code/folders.ts";
+import { keepNotes } from "../core/capture/store-captured.ts";
 import type { Context } from "../core/operation.ts";
 import { pagesOf } from "../core/queue.ts";
-import { keepNotes } from "../core/sessions/keep.ts";
 
-const AUTO_MEMORY_MARK = "auto-memory:";
+const AUTO_MEMORY_BOOKMARK = "auto-memory:";
 const FILES_IN_A_STEP = 16;
 
 /** Imports the auto-memory files that changed since they were last read. It yields between steps. */
 export async function* captureAutoMemory(context: Context, transcript: string): AsyncGenerator<void> {
-  const { caller, parts, space } = context;
+  const { caller, ports, space } = context;
   for (const folder of autoMemoryFolders(dirname(transcript), caller.project)) {
-    const key = AUTO_MEMORY_MARK + folder;
-    const known = ((await parts.store.mark(space.name, key)) ?? {}) as Record<string, number>;
+    const key = AUTO_MEMORY_BOOKMARK + folder;
+    const known = ((await ports.store.bookmark(space.name, key)) ?? {}) as Record<string, number>;
     const files = await filesIn(folder, ".md");
     const changed = files.filter(({ path, changedAt }) => known[basename(path)] !== changedAt);
     if (changed.length === 0) continue;
@@ -26,6 +26,6 @@ export async function* captureAutoMemory(context: Context, transcript: string): 
       await keepNotes(context, (await Promise.all(read)).flat());
     }
     const times = Object.fromEntries(files.map(({ path, changedAt }) => [basename(path), changedAt]));
-    await space.write((draft) => draft.setMark(key, times));
+    await space.write((draft) => draft.setBookmark(key, times));
   }
 }

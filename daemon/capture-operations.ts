@@ -1,12 +1,12 @@
 import { setTimeout as wait } from "node:timers/promises";
-import { answerHook, type HookAnswer, hookInput } from "../core/sessions/hook.ts";
-import { ownerOperation } from "./owner-operation.ts";
+import { answerHook, type HookAnswer, hookInput } from "../core/injection/hook.ts";
+import { daemonOperation } from "./daemon-operation.ts";
 
 /** A hook waits for capture for at most this share of the time that it has left, and answers from what is there. */
 const CAPTURE_SHARE = 0.6;
 
 /** Answers a client's hook once what earlier hooks delivered is searchable. */
-const hook = ownerOperation({
+const hook = daemonOperation({
   action: "answer a hook",
   input: hookInput,
   async run(context, asked): Promise<HookAnswer> {

@@ -1,13 +1,13 @@
 import { basename, dirname } from "node:path";
 import { describeFile, filesIn } from "../clients/claude-code/folders.ts";
 import { fingerprintAt, readSlice } from "../clients/claude-code/transcript.ts";
-import type { Delivery } from "../clients/hooks/inbox.ts";
-import { resolveProject } from "../clients/project.ts";
+import { keepMessages } from "../core/capture/store-captured.ts";
+import { DAY } from "../core/forgetting/strength.ts";
 import type { Context } from "../core/operation.ts";
-import { keepMessages } from "../core/sessions/keep.ts";
-import { DAY } from "../core/strength.ts";
+import type { Delivery } from "../home/inbox.ts";
+import { resolveProject } from "../home/project.ts";
 
-export const CURSOR_MARK = "transcript:";
+export const CURSOR_BOOKMARK = "transcript:";
 
 /** One step. The first, which a hook waits for, holds an ordinary turn. Later ones still let other sessions in. */
 const SLICE = { firstMessages: 32, messages: 128, bytes: 8 << 20 };
@@ -21,13 +21,13 @@ interface Cursor {
   readonly fingerprint?: string;
 }
 
-async function cursorOf({ parts, space }: Context, path: string): Promise<Cursor | undefined> {
-  return (await parts.store.mark(space.name, CURSOR_MARK + path)) as Cursor | undefined;
+async function cursorOf({ ports, space }: Context, path: string): Promise<Cursor | undefined> {
+  return (await ports.store.bookmark(space.name, CURSOR_BOOKMARK + path)) as Cursor | undefined;
 }
 
 function moveCursor(context: Context, path: string, change: Partial<Cursor>): Promise<void> {
   return context.space.write(async (draft) => {
-    draft.setMark(CURSOR_MARK + path, { offset: 0, ...(await cursorOf(context, path)), ...change });
+    draft.setBookmark(CURSOR_BOOKMARK + path, { offset: 0, ...(await cursorOf(context, path)), ...change });
   });
 }
 

@@ -1,20 +1,28 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { DELIVERY_ENDING, type Delivery, inboxOf } from "../clients/hooks/inbox.ts";
-import { authenticate } from "../core/access.ts";
-import type { Caller } from "../core/caller.ts";
+import { authenticate } from "../core/access/actor.ts";
+import { keepMessages } from "../core/capture/store-captured.ts";
+import type { Engine } from "../core/engine.ts";
 import { MemoryError } from "../core/errors.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import type { Caller } from "../core/model/caller.ts";
 import { Queue } from "../core/queue.ts";
-import { keepMessages } from "../core/sessions/keep.ts";
-import { DAY } from "../core/strength.ts";
+import { DELIVERY_ENDING, type Delivery, inboxOf } from "../home/inbox.ts";
+import type { Notices } from "../home/notices.ts";
+import type { Settings } from "../home/settings.ts";
+import { readSettings } from "../home/settings.ts";
 import { readJson } from "../platform/disk.ts";
 import { captureAutoMemory } from "./capture-auto-memory.ts";
 import { captureTranscript, catchUpBeside, noteOptOut } from "./capture-transcript.ts";
-import type { Service } from "./service.ts";
-import { readSettings } from "./settings.ts";
 
 /** Faults that say nothing against a delivery, so it is kept for another try. */
 const PASSING = new Set(["unavailable", "storage", "mismatch"]);
+
+interface Wiring {
+  readonly engine: Engine;
+  readonly settings: Settings;
+  readonly notices: Notices;
+}
 
 /**
  * Works off the inbox that hooks write to. Each delivery's first step, which is all of an ordinary turn, runs in order
@@ -22,7 +30,7 @@ const PASSING = new Set(["unavailable", "storage", "mismatch"]);
  * A delivery's file goes only when it is done, and doing it twice adds nothing.
  */
 export class Capture {
-  readonly #service: Service;
+  readonly #service: Wiring;
   readonly #inbox: string;
   readonly #arrivals = new Queue();
   readonly #backlog = new Queue();
@@ -31,7 +39,7 @@ export class Capture {
   #drains = 0;
   #stopped = false;
 
-  constructor(service: Service) {
+  constructor(service: Wiring) {
     this.#service = service;
     this.#inbox = inboxOf(service.settings.home);
   }
@@ -63,7 +71,7 @@ export class Capture {
     await this.#backlog.drained();
   }
 
-  /** Lets first steps end. The backlog stops after its present step, and the next owner goes on with it. */
+  /** Lets first steps end. The backlog stops after its present step, and the next daemon goes on with it. */
   async stop(): Promise<void> {
     await this.#arrivals.drained();
     this.#stopped = true;
@@ -100,7 +108,7 @@ export class Capture {
     const { engine, settings } = this.#service;
     const { session, message, transcript } = delivery;
     const caller: Caller = { ...delivery.caller, channel: "hook" };
-    const context = engine.contextOf(await authenticate(caller, engine.parts.directory), caller);
+    const context = engine.contextOf(await authenticate(caller, engine.ports.directory), caller);
     await noteOptOut(context, delivery);
     if (message) await keepMessages(context, session, [message]);
     if (!transcript || delivery.closed) return;

@@ -1,22 +1,15 @@
 import * as z from "zod";
-import { requireKeeper } from "../core/access.ts";
+import { requireKeeper } from "../core/access/actor.ts";
 import { zonedTime } from "../core/dates.ts";
 import { messageOf } from "../core/errors.ts";
+import type { CheckResult } from "../core/model/check-result.ts";
 import { freeBytes, isOnNetwork } from "../platform/disk.ts";
 import { formatOf } from "../storage/migrate.ts";
-import { ownerOperation } from "./owner-operation.ts";
+import { daemonOperation } from "./daemon-operation.ts";
 import type { Service } from "./service.ts";
 
 /** Under this, a snapshot or a purge may not fit. */
 const LOW_DISK_BYTES = 200_000_000;
-
-export interface Finding {
-  check: string;
-  ok: boolean;
-  detail: string;
-  /** How to mend it, when it is not ok. */
-  fix?: string;
-}
 
 /** Each check describes what it found, or throws what is wrong. */
 const CHECKS: { check: string; fix: string; run(service: Service, timeZone: string): Promise<string> }[] = [
@@ -45,11 +38,11 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
     async run({ engine, store }) {
       let [indexed, waiting] = [0, 0];
       for (const name of await store.spaces()) {
-        indexed += await engine.space(name).write(async ({ replica }) => {
+        indexed += await engine.space(name).write(async ({ loaded }) => {
           const stored = (await store.ids(name)).length;
-          if (replica.index.size !== stored)
-            throw new Error(`${name} has ${stored} memories, but its index has ${replica.index.size}`);
-          waiting += replica.unembedded.size;
+          if (loaded.index.size !== stored)
+            throw new Error(`${name} has ${stored} memories, but its index has ${loaded.index.size}`);
+          waiting += loaded.unembedded.size;
           return stored;
         });
       }
@@ -65,7 +58,7 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
     check: "models",
     fix: "Run `memory reindex` if the model was changed on purpose. Otherwise check MEMORY_MODEL_DIR, or try MEMORY_BACKEND=wasm.",
     async run({ engine, models }) {
-      await engine.parts.embedder.embed(["A check of the embedder."]);
+      await engine.ports.embedder.embed(["A check of the embedder."]);
       await models.reranker.score("a check", ["A check of the reranker."]);
       return `${models.embedder.model} and the reranker run on the ${await models.backend()} back end`;
     },
@@ -96,12 +89,12 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
   },
 ];
 
-export const checkup = ownerOperation({
+export const checkup = daemonOperation({
   action: "check the store",
   input: z.object({}),
-  async run({ actor, service, timeZone }): Promise<Finding[]> {
+  async run({ actor, service, timeZone }): Promise<CheckResult[]> {
     requireKeeper(actor, "check the store");
-    const findings: Finding[] = [];
+    const findings: CheckResult[] = [];
     for (const { check, fix, run } of CHECKS) {
       try {
         findings.push({ check, ok: true, detail: await run(service, timeZone) });

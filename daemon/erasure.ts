@@ -1,8 +1,8 @@
 import { MemoryError, messageOf } from "../core/errors.ts";
-import type { Erased, Eraser } from "../core/parts.ts";
+import type { Erased, Eraser } from "../core/ports/ports.ts";
+import type { Notices } from "../home/notices.ts";
 import type { Database } from "../storage/database.ts";
 import type { StoreSettings } from "../storage/store-settings.ts";
-import type { Notices } from "./notices.ts";
 
 const BEYOND_REACH = "exports, backups of the home, and the clients' own transcripts";
 const NOT_YET =

@@ -1,6 +1,6 @@
 import { MemoryError } from "../core/errors.ts";
-import { STORE_SETTINGS, type StoreChoice } from "./protocol.ts";
-import { variableOf } from "./settings.ts";
+import { variableOf } from "../home/settings.ts";
+import { STORE_SETTINGS, type StoreChoice } from "../rpc/protocol.ts";
 
 /** The first window to open must not decide for the rest: a client that wants another store is told so by name. */
 export function refuseOtherStore(running: StoreChoice, wanted: StoreChoice): void {

@@ -1,14 +1,20 @@
 import { Cron } from "croner";
-import { keeperOf } from "../core/access.ts";
-import { KEEPER } from "../core/caller.ts";
+import { keeperOf } from "../core/access/actor.ts";
+import type { Engine } from "../core/engine.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import { sweep } from "../core/forgetting/sweep.ts";
+import { KEEPER } from "../core/model/caller.ts";
 import { Queue } from "../core/queue.ts";
-import { DAY } from "../core/strength.ts";
-import { sweep } from "../core/sweep.ts";
+import type { Notices } from "../home/notices.ts";
+import type { Settings } from "../home/settings.ts";
+import { readSettings } from "../home/settings.ts";
 import { localTimeZone, releaseMemory } from "../platform/process.ts";
+import { simulatedNow } from "../rpc/local-caller.ts";
+import type { Database } from "../storage/database.ts";
+import type { Snapshots } from "../storage/snapshots/snapshots.ts";
+import type { SqlStore } from "../storage/sql-store.ts";
+import type { StoreSettings } from "../storage/store-settings.ts";
 import { sweepSessions } from "./capture-upkeep.ts";
-import { simulatedNow } from "./local-caller.ts";
-import type { Service } from "./service.ts";
-import { readSettings } from "./settings.ts";
 
 const DAILY = "17 3 * * *";
 /** Upkeep follows a change by about this long, and then nothing runs until the next change. */
@@ -16,9 +22,19 @@ const SETTLE_MS = 1000;
 /** Under steady writes, snapshots wait for a lull, but no longer than this. */
 const LONGEST_SNAPSHOT_WAIT_MS = 120_000;
 
+export interface Upkept {
+  readonly engine: Engine;
+  readonly settings: Settings;
+  readonly notices: Notices;
+  readonly database: Database;
+  readonly store: SqlStore;
+  readonly storeSettings: StoreSettings;
+  readonly snapshots: Snapshots | undefined;
+}
+
 /** The work that nobody asks for: checkpoints, snapshots, cached indexes and the daily sweep. A fault becomes a notice. */
 export class Housekeeping {
-  readonly #service: Service;
+  readonly #service: Upkept;
   readonly #queue = new Queue();
   #daily: Cron | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -28,11 +44,11 @@ export class Housekeeping {
   #sweepDue: number | undefined;
   #running = false;
 
-  constructor(service: Service) {
+  constructor(service: Upkept) {
     this.#service = service;
   }
 
-  /** What was missed while no owner ran is caught up, after the request that started this one. */
+  /** What was missed while no daemon ran is caught up, after the request that started this one. */
   async start(): Promise<void> {
     const now = simulatedNow() ?? Date.now();
     const sweptAt = Number(await this.#service.storeSettings.ensure("swept_at", String(now)));
@@ -108,7 +124,7 @@ export class Housekeeping {
     await this.#attempt("run the daily sweep", async () => {
       // Replicas share the schedule, and one of them is enough.
       if (!(await storeSettings.advance("sweep_begun_at", now, DAY / 24))) return;
-      // From the file alone: one window's environment must not make the owner delete for all.
+      // From the file alone: one window's environment must not make the daemon delete for all.
       const { forgetting } = await readSettings({}, { MEMORY_HOME: settings.home });
       const caller = { ...KEEPER, now, time_zone: localTimeZone() };
       for (const space of await store.spaces()) {

@@ -1,13 +1,29 @@
+import { MemoryError } from "../core/errors.ts";
+import type { Caller } from "../core/model/caller.ts";
 import { operations } from "../core/operations.ts";
+import { VERSION } from "../platform/version.ts";
+import {
+  approveWithTeam,
+  forgetWithTeam,
+  listWithTeam,
+  pinWithTeam,
+  restoreWithTeam,
+  showWithTeam,
+  updateWithTeam,
+} from "../team/by-id.ts";
+import { connect, disconnect, listConnections } from "../team/connect.ts";
+import { recallWithTeam } from "../team/recall.ts";
+import { rememberWithTeam, share } from "../team/store.ts";
 import { captureOperations } from "./capture-operations.ts";
 import { sweepSessions } from "./capture-upkeep.ts";
 import { checkup } from "./checkup.ts";
-import { ownerOperation } from "./owner-operation.ts";
+import type { DaemonOperation } from "./daemon-operation.ts";
+import { daemonOperation } from "./daemon-operation.ts";
 import { reindex } from "./reindex.ts";
+import type { Service } from "./service.ts";
 import { status } from "./status.ts";
-import { teamOperations } from "./team-operations.ts";
 
-const maintain = ownerOperation({
+const maintain = daemonOperation({
   ...operations.maintain,
   async run(context, asked) {
     const result = await operations.maintain.run(context, asked);
@@ -19,25 +35,48 @@ const maintain = ownerOperation({
 });
 
 /** What hooks have delivered is stored first, so that it is among what is chosen. */
-const forget = ownerOperation({
-  ...teamOperations.forget,
+const forget = daemonOperation({
+  ...forgetWithTeam,
   async run(context, asked) {
     if (asked.purge) await context.service.capture.finish();
     else if (asked.ids.length === 0) await context.service.capture.drain();
-    return teamOperations.forget.run(context, asked);
+    return forgetWithTeam.run(context, asked);
   },
 });
 
 /** All that the socket offers: the engine's operations, and those that need this machine. */
-export const ownerOperations = {
+export const daemonOperations = {
   ...operations,
   ...captureOperations,
-  ...teamOperations,
+  // Each of these wraps the engine's operation of that name, and runs it wherever no team is involved.
+  recall: recallWithTeam,
+  remember: rememberWithTeam,
+  list: listWithTeam,
+  show: showWithTeam,
+  update: updateWithTeam,
+  restore: restoreWithTeam,
+  pin: pinWithTeam,
+  approve: approveWithTeam,
   forget,
   maintain,
+  share,
+  "connection.add": connect,
+  "connection.list": listConnections,
+  "connection.remove": disconnect,
   status,
   checkup,
   reindex,
 };
 
-export type OwnerOperations = typeof ownerOperations;
+export type DaemonOperations = typeof daemonOperations;
+
+/** Runs the operation that a request names. */
+export async function dispatch(service: Service, name: string, input: unknown, caller: Caller): Promise<unknown> {
+  if (!Object.hasOwn(daemonOperations, name)) {
+    throw new MemoryError("invalid", `There is no operation "${name}" in version ${VERSION}. Upgrade memory.`);
+  }
+  const declared = daemonOperations[name as keyof DaemonOperations] as DaemonOperation;
+  return service.guardingKeys(() =>
+    service.engine.run(declared, input, caller, { service, home: service.settings.home }),
+  );
+}

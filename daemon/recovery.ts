@@ -1,10 +1,10 @@
 import { renameSync } from "node:fs";
 import type { Engine } from "../core/engine.ts";
+import type { Notices } from "../home/notices.ts";
+import { filesOf } from "../home/paths.ts";
 import type { Database } from "../storage/database.ts";
 import { setAsidePath } from "../storage/pglite/data-directory.ts";
 import { type Restored, restoreNewest } from "../storage/snapshots/restore.ts";
-import { filesOf } from "./home.ts";
-import type { Notices } from "./notices.ts";
 
 /** The rest are in the log. */
 const LOSSES_TOLD = 20;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { requireKeeper } from "../core/access.ts";
+import { requireKeeper } from "../core/access/actor.ts";
 import { vectorsFor } from "../core/write/embed.ts";
-import { ownerOperation } from "./owner-operation.ts";
+import { daemonOperation } from "./daemon-operation.ts";
 import type { Service } from "./service.ts";
 
 /** Memories embedded in one step, which is how often progress is reported. */
@@ -17,10 +17,10 @@ export interface Reindexed {
 const backlogs = new WeakMap<Service, { total: number; left: Map<string, number[]> }>();
 
 /**
- * One step of moving the store to the embedder in use: call it until `done` is `total`, then restart the owner.
+ * One step of moving the store to the embedder in use: call it until `done` is `total`, then restart the daemon.
  * New vectors are kept beside the old until all are there, so a run that is cut short loses nothing and resumes.
  */
-export const reindex = ownerOperation({
+export const reindex = daemonOperation({
   action: "reindex",
   input: z.object({}),
   async run({ actor, service }): Promise<Reindexed> {

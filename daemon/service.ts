@@ -1,9 +1,10 @@
-import type { Caller } from "../core/caller.ts";
-import { KEEPER } from "../core/caller.ts";
 import { Engine } from "../core/engine.ts";
-import { MemoryError } from "../core/errors.ts";
-import type { Stamp } from "../core/store.ts";
+import type { VectorModel } from "../core/ports/store.ts";
+import type { Notices } from "../home/notices.ts";
+import { filesOf } from "../home/paths.ts";
+import type { Settings } from "../home/settings.ts";
 import type { Models } from "../models/models.ts";
+import { VERSION } from "../platform/version.ts";
 import type { Database } from "../storage/database.ts";
 import { FileIndexCache } from "../storage/file-index-cache.ts";
 import { Snapshots } from "../storage/snapshots/snapshots.ts";
@@ -15,14 +16,8 @@ import { type Graphs, openDatabase, openGraphs, openStore } from "./backends.ts"
 import { BackgroundEmbedding } from "./background-embedding.ts";
 import { Capture } from "./capture.ts";
 import { Erasure } from "./erasure.ts";
-import { filesOf } from "./home.ts";
 import { Housekeeping } from "./housekeeping.ts";
-import type { Notices } from "./notices.ts";
-import { ownerOperations } from "./operations.ts";
-import type { OwnerOperation } from "./owner-operation.ts";
 import { recover } from "./recovery.ts";
-import type { Settings } from "./settings.ts";
-import { VERSION } from "./version.ts";
 
 export interface ServiceOptions {
   notices: Notices;
@@ -38,7 +33,7 @@ interface Opened {
   graphs: Graphs;
   models: Models;
   epoch: string;
-  stamp: Stamp;
+  vectorModel: VectorModel;
 }
 
 /** The engine wired to its database, graph and models, with the upkeep that they need. */
@@ -61,7 +56,11 @@ export class Service {
   readonly #directory: SqlDirectory;
   #broken = false;
 
-  private constructor(settings: Settings, notices: Notices, { database, store, graphs, models, epoch, stamp }: Opened) {
+  private constructor(
+    settings: Settings,
+    notices: Notices,
+    { database, store, graphs, models, epoch, vectorModel }: Opened,
+  ) {
     const files = filesOf(settings.home);
     this.settings = settings;
     this.notices = notices;
@@ -70,10 +69,8 @@ export class Service {
     this.storeSettings = new StoreSettings(database.sql);
     this.graphs = graphs;
     this.models = models;
-    this.housekeeping = new Housekeeping(this);
-    this.capture = new Capture(this);
     this.cache = database.embedded
-      ? new FileIndexCache(files.indexes, `${epoch} ${stamp.model} ${VERSION}`)
+      ? new FileIndexCache(files.indexes, `${epoch} ${vectorModel.model} ${VERSION}`)
       : undefined;
     this.#directory = new SqlDirectory(database.sql);
     this.erasure = new Erasure({
@@ -90,7 +87,7 @@ export class Service {
     this.engine = new Engine({
       store,
       directory: this.#directory,
-      stamp,
+      vectorModel,
       embedder: models.embedder,
       reranker: models.reranker,
       clock: Date,
@@ -109,6 +106,8 @@ export class Service {
     });
     this.embedding = new BackgroundEmbedding(this.engine, notices);
     this.snapshots = database.embedded ? new Snapshots(files.snapshots, this.engine, epoch) : undefined;
+    this.housekeeping = new Housekeeping(this);
+    this.capture = new Capture(this);
   }
 
   static async open(settings: Settings, { notices, onBreakdown, models }: ServiceOptions): Promise<Service> {
@@ -121,11 +120,13 @@ export class Service {
     try {
       const storeSettings = new StoreSettings(database.sql);
       const { model, width } = models.embedder;
-      const stamp: Stamp = JSON.parse(await storeSettings.ensure("stamp", JSON.stringify({ model, width })));
+      const vectorModel: VectorModel = JSON.parse(
+        await storeSettings.ensure("stamp", JSON.stringify({ model, width })),
+      );
       const epoch = await storeSettings.ensure("epoch", crypto.randomUUID());
-      const store = openStore(database, stamp);
+      const store = openStore(database, vectorModel);
       const graphs = await openGraphs(settings, { store, epoch, notices });
-      service = new Service(settings, notices, { database, store, graphs, models, epoch, stamp });
+      service = new Service(settings, notices, { database, store, graphs, models, epoch, vectorModel });
       if (database.created) await recover(settings.home, database.created, service.engine, notices);
       await service.erasure.start();
       await service.housekeeping.start();
@@ -139,7 +140,7 @@ export class Service {
   }
 
   get modelMatches(): boolean {
-    return this.engine.parts.stamp.model === this.models.embedder.model;
+    return this.engine.ports.vectorModel.model === this.models.embedder.model;
   }
 
   /** Work is going on that no client waits for. */
@@ -147,14 +148,11 @@ export class Service {
     return this.capture.busy || this.erasure.busy || this.embedding.busy;
   }
 
-  async dispatch(name: string, input: unknown, caller: Caller = KEEPER): Promise<unknown> {
-    if (!Object.hasOwn(ownerOperations, name)) {
-      throw new MemoryError("invalid", `There is no operation "${name}" in version ${VERSION}. Upgrade memory.`);
-    }
-    const declared = ownerOperations[name as keyof typeof ownerOperations] as OwnerOperation;
+  /** Any change that `work` makes to keys or members reaches the snapshots before it resolves. */
+  async guardingKeys<T>(work: () => Promise<T>): Promise<T> {
     const { changes } = this.#directory;
     try {
-      return await this.engine.run(declared, input, caller, { service: this });
+      return await work();
     } finally {
       if (this.#directory.changes !== changes) await this.#safeguard();
     }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { isoTime } from "../core/dates.ts";
+import { type SessionStatus, sessionStatus } from "../core/injection/status.ts";
 import { type Counts, count } from "../core/operations/list.ts";
 import { findProject } from "../core/projects.ts";
-import { type SessionStatus, sessionStatus } from "../core/sessions/status.ts";
-import { ownerOperation } from "./owner-operation.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../platform/version.ts";
+import { daemonOperation } from "./daemon-operation.ts";
 
 export interface Status extends Counts, SessionStatus {
   pid: number;
@@ -29,11 +29,11 @@ export interface Status extends Counts, SessionStatus {
   erasing: boolean;
 }
 
-export const status = ownerOperation({
+export const status = daemonOperation({
   action: "get the status",
   input: z.object({}),
   async run(context): Promise<Status> {
-    const { service, actor, caller, parts, space } = context;
+    const { service, actor, caller, ports, space } = context;
     const { catalog } = await space.read();
     const sweptAt = await service.storeSettings.get("swept_at");
     return {
@@ -45,7 +45,7 @@ export const status = ownerOperation({
       project: caller.project ? (findProject(catalog, caller.project) ?? caller.project).name : null,
       database: service.database.description,
       graph: await service.graphs.state(),
-      model: parts.stamp.model,
+      model: ports.vectorModel.model,
       backend: await service.models.backend(),
       last_snapshot: service.snapshots?.completeUntil ?? null,
       last_sweep: sweptAt === undefined ? null : isoTime(Number(sweptAt)),

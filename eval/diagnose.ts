@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { DEFAULT_RESULTS, LIMITS, TOOL_BUDGET } from "../core/limits.ts";
-import { quotedIn } from "../core/sessions/frame.ts";
+import { quotedIn } from "../core/injection/frame.ts";
+import { DEFAULT_RESULTS, LIMITS, TOOL_BUDGET } from "../core/model/limits.ts";
 import { mentions, mentionsWord } from "../core/why/mention.ts";
 import type { Reply } from "./agents/agent.ts";
 import type { Search, TestStore } from "./memory/subject.ts";

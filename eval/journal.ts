@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digest } from "../core/digest.ts";
 import { MemoryError, messageOf } from "../core/errors.ts";
+import { sha256 } from "../core/hashes.ts";
 import { readJson, replaceFile } from "../platform/disk.ts";
 import { filledLines } from "../platform/lines.ts";
 import type { Plan } from "./plan.ts";
@@ -47,7 +47,7 @@ export class Journal {
 
   /** Reads what an earlier run of the same plan left in the folder, and writes nothing yet. */
   constructor(folder: string, plan: Plan, suite: Suite) {
-    const fingerprint = digest(
+    const fingerprint = sha256(
       JSON.stringify([plan, questionsOf(suite)], (_, value) => (value instanceof RegExp ? String(value) : value)),
     );
     const earlier = headingIn(folder);

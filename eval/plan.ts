@@ -1,6 +1,6 @@
-import { DEFAULT_RESULTS, TOOL_BUDGET } from "../core/limits.ts";
+import { PROMPT_RECALL } from "../core/injection/prompt-recall.ts";
+import { DEFAULT_RESULTS, TOOL_BUDGET } from "../core/model/limits.ts";
 import type { RecallInput } from "../core/operations/recall.ts";
-import { PROMPT_RECALL } from "../core/sessions/prompt-recall.ts";
 import type { Language } from "./sets/scenarios.ts";
 
 export type AgentChoice =

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../core/records.ts";
+import type { MemoryRecord } from "../core/model/records.ts";
 
 /** What makes an answer right. Any one of `texts`, `patterns` and `reference` will do. */
 export interface Expected {

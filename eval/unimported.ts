@@ -3,7 +3,7 @@ import { type Chain, chainOf } from "../core/why/chain.ts";
 import { commandLine } from "../platform/shell.ts";
 
 /**
- * When the store lacks a text, says whether Claude Code's transcripts or memory files have it. The owner cannot look:
+ * When the store lacks a text, says whether Claude Code's transcripts or memory files have it. The daemon cannot look:
  * those files are the asking person's, and may be on another machine.
  */
 export async function withUnimported<Traced extends Chain>(

@@ -14,7 +14,7 @@ import { refuse, refuseThrown } from "./refusal.ts";
 import { yourMemoryRoutes } from "./yourmemory-routes.ts";
 
 export interface AppOptions {
-  /** Reaches the owner. Every call that a request causes names the request's key. */
+  /** Reaches the daemon. Every call that a request causes names the request's key. */
   call: Call;
   /** Rejects when the store does not answer. */
   checkHealth(): Promise<unknown>;

@@ -9,7 +9,7 @@ import { Shares } from "./shares.ts";
 const REQUESTS_IN_HAND = 500;
 /** So many characters count as one more request. Text that is sent in costs more, as it is embedded and indexed. */
 const ONE_REQUEST = { input: 4000, result: 40_000 };
-/** An operation that counts as this many requests holds the owner's thread long enough for others to notice. */
+/** An operation that counts as this many requests holds the daemon's thread long enough for others to notice. */
 const LARGE = 10;
 
 /** Keeps one user from using up the server. It comes after the key is checked, and before the body is read. */

@@ -1,9 +1,9 @@
 import type { MiddlewareHandler } from "hono";
 import * as z from "zod";
-import type { Caller } from "../core/caller.ts";
-import { digest } from "../core/digest.ts";
 import { describeError, MemoryError } from "../core/errors.ts";
-import { label } from "../core/fields.ts";
+import { sha256 } from "../core/hashes.ts";
+import type { Caller } from "../core/model/caller.ts";
+import { label } from "../core/model/schemas.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
 import { localTimeZone } from "../platform/process.ts";
@@ -30,7 +30,7 @@ export function requireKey(call: Call, limiter: RateLimiter, log: (line: string)
     if (api_key === undefined) {
       return refuse(context, "unauthorized", "This request has no key. Send one as `Authorization: Bearer KEY`.");
     }
-    const keyHash = digest(api_key);
+    const keyHash = sha256(api_key);
     limiter.refuseIf(limiter.take(keyHash));
     const check =
       checks.get(keyHash) ?? call("whoami", {}, { channel: "http", api_key }).finally(() => checks.delete(keyHash));
@@ -63,7 +63,7 @@ function callAs(call: Call, context: RequestContext, bearer: string): Call {
       ...(time_zone && { time_zone }),
     };
     // The first reply is given only to the same key asking the same thing.
-    if (idempotencyKey) caller.request_id = digest(JSON.stringify([idempotencyKey, caller, name, input]));
+    if (idempotencyKey) caller.request_id = sha256(JSON.stringify([idempotencyKey, caller, name, input]));
     return call(name, input, caller);
   };
 }

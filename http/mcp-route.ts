@@ -1,5 +1,5 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { KEYLESS_AGENT } from "../core/access.ts";
+import { KEYLESS_AGENT } from "../core/access/actor.ts";
 import type { Call } from "../daemon/client.ts";
 import { createMcpServer } from "../mcp/server.ts";
 import type { RequestContext } from "./env.ts";

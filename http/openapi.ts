@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { operations } from "../core/operations.ts";
-import { VERSION } from "../daemon/version.ts";
+import { VERSION } from "../platform/version.ts";
 import { circumstances } from "./key-caller.ts";
 import { SERVED, SERVED_NAMES } from "./operation-routes.ts";
 import { STATUSES } from "./refusal.ts";

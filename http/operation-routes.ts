@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import type { OperationName } from "../daemon/client.ts";
-import { ownerOperations } from "../daemon/operations.ts";
+import { daemonOperations } from "../daemon/operations.ts";
 import { bodyOf, replyWith } from "./body.ts";
 import type { Env } from "./env.ts";
 
@@ -34,7 +34,7 @@ export function operationRoutes(names: readonly OperationName[]): Hono<Env> {
     routes.post(`/${name}`, async (context) => {
       const body = await bodyOf(context);
       const result = await context.var.call(name, body);
-      return replyWith(context, result, body, ownerOperations[name].input.safeParse(body).data);
+      return replyWith(context, result, body, daemonOperations[name].input.safeParse(body).data);
     });
   }
   return routes;

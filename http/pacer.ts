@@ -1,4 +1,4 @@
-/** How many of one user's operations run at once. The rest wait here, where they cost the owner nothing. */
+/** How many of one user's operations run at once. The rest wait here, where they cost the daemon nothing. */
 const AT_ONCE = { alone: 8, inCompany: 1 };
 /** A user is in company for this long after another's request. */
 const COMPANY_MS = 60_000;
@@ -13,7 +13,7 @@ interface Line {
 }
 
 /**
- * Lets each user's operations through to the owner a few at a time. The owner's queues are fair, but it has one thread,
+ * Lets each user's operations through to the daemon a few at a time. The daemon's queues are fair, but it has one thread,
  * and nobody can overtake while that thread builds a list of 20,000 memories. So such work must leave gaps.
  */
 export class Pacer {

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import * as z from "zod";
-import { userName } from "../core/access.ts";
+import { userName } from "../core/access/actor.ts";
 import { MemoryError } from "../core/errors.ts";
-import { CATEGORIES, VISIBILITIES } from "../core/memory.ts";
+import { CATEGORIES, VISIBILITIES } from "../core/model/memory.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
 import { category, importance, replyOf } from "../mcp/memory-tools.ts";

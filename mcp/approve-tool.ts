@@ -1,8 +1,8 @@
 import { inputRequired } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { MemoryError } from "../core/errors.ts";
-import { revealed } from "../core/sessions/revealed.ts";
-import { isNewer } from "../daemon/version.ts";
+import { revealed } from "../core/injection/revealed.ts";
+import { isNewer } from "../platform/version.ts";
 import { type Peer, QuestionForClient } from "./peer.ts";
 import { tool } from "./tool.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
 import { MemoryError } from "../core/errors.ts";
-import { CATEGORIES, KINDS, VISIBILITIES } from "../core/memory.ts";
+import { CATEGORIES, KINDS, VISIBILITIES } from "../core/model/memory.ts";
+import type { MemoryView } from "../core/model/view.ts";
 import type { Written } from "../core/operations/remember.ts";
-import type { MemoryView } from "../core/view.ts";
 import { authorshipOf, DATA_NOTICE } from "./recall-tool.ts";
 import { tool } from "./tool.ts";
 

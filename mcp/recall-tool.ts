@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
-import { TOOL_BUDGET } from "../core/limits.ts";
-import type { Category } from "../core/memory.ts";
+import { TOOL_BUDGET } from "../core/model/limits.ts";
+import type { Category } from "../core/model/memory.ts";
+import type { MemoryView } from "../core/model/view.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
-import type { MemoryView } from "../core/view.ts";
 import { tool } from "./tool.ts";
 
 const HEADINGS: Record<Category, string> = {

@@ -4,7 +4,7 @@ import { MemoryError, messageOf } from "../core/errors.ts";
 import { ignoredFields } from "../core/unknown-fields.ts";
 import { validate } from "../core/validation.ts";
 import type { Call } from "../daemon/client.ts";
-import { VERSION } from "../daemon/version.ts";
+import { VERSION } from "../platform/version.ts";
 import { approveMemory } from "./approve-tool.ts";
 import { forgetMemory, getMemory, storeMemory, updateMemory } from "./memory-tools.ts";
 import { Peer, QuestionForClient } from "./peer.ts";

@@ -1,10 +1,10 @@
 import { PassThrough } from "node:stream";
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { OwnerClient } from "../daemon/client.ts";
-import { callerOf } from "../daemon/local-caller.ts";
-import type { Settings } from "../daemon/settings.ts";
+import { DaemonClient } from "../daemon/client.ts";
+import type { Settings } from "../home/settings.ts";
 import { localTimeZone } from "../platform/process.ts";
+import { callerOf } from "../rpc/local-caller.ts";
 import { createMcpServer, type Transport } from "./server.ts";
 import { isDesktopApp, isStartedOutside, Workspace } from "./workspace.ts";
 
@@ -13,15 +13,15 @@ import { isDesktopApp, isStartedOutside, Workspace } from "./workspace.ts";
  * person sees it, and never a failed start, where they do not.
  */
 export function serveOnStdio(readSettings: () => Promise<Settings>): void {
-  let owner: OwnerClient | undefined;
+  let daemon: DaemonClient | undefined;
   const workspace = new Workspace();
 
   const connect: Transport["connect"] = async (peer, tool, folder) => {
-    if (!owner) {
+    if (!daemon) {
       const settings = await readSettings();
-      owner ??= new OwnerClient(settings, callerOf(settings, "mcp"));
+      daemon ??= new DaemonClient(settings, callerOf(settings, "mcp"));
     }
-    const { call } = owner;
+    const { call } = daemon;
     const project = await workspace.projectOf(peer, folder, tool.isScoped ?? false);
     return {
       call: (name, input, caller) => call(name, input, { project, ...caller }),

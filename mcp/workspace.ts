@@ -4,9 +4,9 @@ import { dirname, isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inputRequired } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { resolveProject } from "../clients/project.ts";
-import type { ProjectRef } from "../core/caller.ts";
 import { MemoryError } from "../core/errors.ts";
+import type { ProjectRef } from "../core/model/caller.ts";
+import { resolveProject } from "../home/project.ts";
 import { expandHome } from "../platform/app-folders.ts";
 import { type Peer, QuestionForClient } from "./peer.ts";
 

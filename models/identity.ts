@@ -1,4 +1,4 @@
-import type { Embedder } from "../core/models.ts";
+import type { Embedder } from "../core/ports/models.ts";
 import { cosinesOf } from "../core/profile.ts";
 
 /** Stores carry `model` as their stamp, so it must change whenever the conversion would give other vectors. */

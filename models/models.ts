@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { Embedder, Reranker } from "../core/models.ts";
+import type { Embedder, Reranker } from "../core/ports/models.ts";
 import { Backends } from "./backends.ts";
 import { BUILT_IN_EMBEDDER } from "./identity.ts";
 import { folderProfile, folderStamp } from "./model-folder.ts";

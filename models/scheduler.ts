@@ -167,5 +167,5 @@ export class Scheduler {
 }
 
 function closedError(): MemoryError {
-  return new MemoryError("unavailable", "Cannot run the model: the owner is stopping. Try again.");
+  return new MemoryError("unavailable", "Cannot run the model: the daemon is stopping. Try again.");
 }

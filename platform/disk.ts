@@ -1,6 +1,18 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, statfsSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  writeFileSync,
+} from "node:fs";
 import { open, readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pagesOf } from "../core/queue.ts";
 
 /** Linux's numbers for NFS, SMB, CIFS, SMB2, AFS and Ceph. */
@@ -41,11 +53,38 @@ export async function syncTree(root: string): Promise<void> {
   syncFolder(root);
 }
 
-/** Writes an owner-only file that appears whole or not at all. */
-export function replaceFile(path: string, data: string | Uint8Array): void {
-  const partial = `${path}.partial`;
-  writeFileSync(partial, data, { mode: 0o600, flush: true });
-  renameSync(partial, path);
+export const DRAFT_ENDING = ".partial";
+
+/** The one way in which a file is written: a draft is filled beside it and then takes its place, so it appears whole or not at all. */
+export class Replacement implements Disposable {
+  readonly draft: string;
+  readonly #path: string;
+
+  constructor(path: string) {
+    this.#path = path;
+    this.draft = join(dirname(path), `.${basename(path).slice(0, 50)}.${crypto.randomUUID()}${DRAFT_ENDING}`);
+  }
+
+  commit(): void {
+    renameSync(this.draft, this.#path);
+  }
+
+  [Symbol.dispose](): void {
+    if (existsSync(this.draft)) rmSync(this.draft);
+  }
+}
+
+/** The file is owner-only and on disk, unless the options say otherwise. */
+export function replaceFile(path: string, data: string | Uint8Array, { mode = 0o600, flush = true } = {}): void {
+  using replacement = new Replacement(path);
+  writeFileSync(replacement.draft, data, { flag: "wx", mode: 0o600, flush });
+  if (mode !== 0o600) chmodSync(replacement.draft, mode);
+  replacement.commit();
+}
+
+/** Removes the drafts that a killed process left in a folder. Nobody may be writing there. */
+export function removeDrafts(folder: string): void {
+  for (const name of readdirSync(folder)) if (name.endsWith(DRAFT_ENDING)) rmSync(join(folder, name), { force: true });
 }
 
 /** Undefined for a file that is missing or is not JSON. */

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { NativeRuntime } from "./asset-files.ts";
 import { readEmbedded } from "./assets.ts";
+import { replaceFile } from "./disk.ts";
 
 const PREFIX = "onnxruntime-";
 const MARKER = "loading-";
@@ -46,19 +46,10 @@ function unpack({ id, files }: NativeRuntime, parent: string): string {
   if (missing.length > 0) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     removeOtherRuntimes(parent, PREFIX + id);
-    for (const { name, path } of missing) writeAtomically(join(folder, name), readEmbedded(path));
+    for (const { name, path } of missing)
+      replaceFile(join(folder, name), readEmbedded(path), { mode: 0o700, flush: false });
   }
   return folder;
-}
-
-function writeAtomically(path: string, bytes: Uint8Array): void {
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    writeFileSync(draft, bytes, { mode: 0o700 });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }
 
 function removeOtherRuntimes(parent: string, current: string): void {

@@ -1,7 +1,7 @@
 /** Draws docs/dashboard.png from made-up memories. It needs dist/memory and Chromium, and uses pngquant if it can. */
 import { join } from "node:path";
-import type { MemoryRecord } from "../core/records.ts";
-import { DAY } from "../core/strength.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import type { MemoryRecord } from "../core/model/records.ts";
 import { Home } from "../tests/support/home.ts";
 import { launchBrowser, startDashboard } from "../tests/web/dashboard.ts";
 import { ROOT } from "./paths.ts";

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { digest } from "../core/digest.ts";
-import type { IndexCache } from "../core/parts.ts";
-import { replaceFile } from "../platform/disk.ts";
+import { sha256 } from "../core/hashes.ts";
+import type { IndexCache } from "../core/ports/ports.ts";
+import { removeDrafts, replaceFile } from "../platform/disk.ts";
 
 /** The hash of what the index was derived from, its position in the change log, and its checksum. */
 const TRAILER = { validity: 64, position: 8, checksum: 4 };
@@ -17,7 +17,7 @@ export class FileIndexCache implements IndexCache {
   /** A file that was written under another `validity` (store epoch, model, program) is ignored. */
   constructor(folder: string, validity: string) {
     this.#folder = folder;
-    this.#validity = digest(validity);
+    this.#validity = sha256(validity);
   }
 
   read(space: string): { position: number; bytes: Uint8Array } | undefined {
@@ -36,6 +36,7 @@ export class FileIndexCache implements IndexCache {
     const trailer = Buffer.alloc(TRAILER_BYTES);
     trailer.writeUInt32LE(crc32(bytes), trailer.writeDoubleLE(position, trailer.write(this.#validity, "latin1")));
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    removeDrafts(this.#folder);
     replaceFile(this.#pathOf(space), Buffer.concat([bytes, trailer]));
   }
 
@@ -44,6 +45,6 @@ export class FileIndexCache implements IndexCache {
   }
 
   #pathOf(space: string): string {
-    return join(this.#folder, `${digest(space).slice(0, 32)}.index`);
+    return join(this.#folder, `${sha256(space).slice(0, 32)}.index`);
   }
 }

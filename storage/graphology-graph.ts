@@ -1,5 +1,5 @@
 import { MultiUndirectedGraph } from "graphology";
-import type { Edge, Graph, Neighbour } from "../core/edge.ts";
+import type { Edge, Graph, Neighbour } from "../core/model/edge.ts";
 
 /** At about 250 bytes an edge. Past it the graph starts afresh, and the neighbourhoods in use come back on demand. */
 const MOST_EDGES = 100_000;

@@ -1,4 +1,4 @@
-import type { Directory, Key, Member } from "../core/directory.ts";
+import type { Directory, Key, Member } from "../core/ports/directory.ts";
 import type { Sql } from "./sql.ts";
 
 export class SqlDirectory implements Directory {

@@ -1,5 +1,6 @@
-import type { Edge } from "../core/edge.ts";
-import type { Memory } from "../core/memory.ts";
+import { DAY } from "../core/forgetting/strength.ts";
+import type { Edge } from "../core/model/edge.ts";
+import type { Memory } from "../core/model/memory.ts";
 import type {
   Catalog,
   Changes,
@@ -11,13 +12,12 @@ import type {
   Store,
   Tombstone,
   Touched,
-} from "../core/store.ts";
-import { DAY } from "../core/strength.ts";
+} from "../core/ports/store.ts";
 import { intArray, type Sql } from "./sql.ts";
 import { VectorTable } from "./vector-table.ts";
 import { touchedBy, writeChanges } from "./write-changes.ts";
 
-/** A replica or a cached index that is further behind than this loads afresh. */
+/** A loaded space or a cached index that is further behind than this loads afresh. */
 const KEPT_CHANGES = 10_000;
 
 const HEAD = `select position::float8 as position, next_id as "nextId" from spaces where space = $1`;
@@ -175,7 +175,7 @@ export class SqlStore implements Store {
     };
   }
 
-  async mark(space: string, key: string): Promise<unknown> {
+  async bookmark(space: string, key: string): Promise<unknown> {
     const [row] = await this.#sql.query<{ value: string }>("select value from marks where space = $1 and key = $2", [
       space,
       key,
@@ -183,7 +183,7 @@ export class SqlStore implements Store {
     return row && JSON.parse(row.value);
   }
 
-  async marks(space: string, prefix: string): Promise<Map<string, unknown>> {
+  async bookmarks(space: string, prefix: string): Promise<Map<string, unknown>> {
     const rows = await this.#sql.query<{ key: string; value: string }>(
       "select key, value from marks where space = $1 and starts_with(key, $2)",
       [space, prefix],

@@ -1,5 +1,5 @@
-import { digest } from "../core/digest.ts";
-import type { Changes, Head, Touched } from "../core/store.ts";
+import { sha256 } from "../core/hashes.ts";
+import type { Changes, Head, Touched } from "../core/ports/store.ts";
 import { intArray, type Sql } from "./sql.ts";
 import type { VectorTable } from "./vector-table.ts";
 
@@ -69,7 +69,7 @@ export async function writeChanges(
   await vectors.insert(space, changes.vectors, model);
   await clear("history", "id", []);
   const revisions = [...changes.history].flatMap(([id, texts]) =>
-    texts.map((text) => ({ space, id, ...text, digest: digest(text.content), position: head.position })),
+    texts.map((text) => ({ space, id, ...text, digest: sha256(text.content), position: head.position })),
   );
   await insert("history", revisions, KEEP_EARLIER);
   await clear("edges", "source", changes.edges.keys());
@@ -85,7 +85,7 @@ export async function writeChanges(
   await replace("activity", "project", changes.activity, (days) => ({ days }));
   await replace("tombstones", "uid", changes.tombstones, (tombstone) => tombstone);
   await replace("opt_outs", "session", changes.optOuts, (optOut) => optOut);
-  await replace("marks", "key", changes.marks, (value) => ({ value: JSON.stringify(value) }));
+  await replace("marks", "key", changes.bookmarks, (value) => ({ value: JSON.stringify(value) }));
 }
 
 /** A commit's entry in the change log. */

@@ -2,7 +2,6 @@ import { MemoryError } from "../core/errors.ts";
 import type { Format } from "./format.ts";
 import { chatGpt } from "./formats/chatgpt.ts";
 import { claude } from "./formats/claude.ts";
-import { claudeCode } from "./formats/claude-code.ts";
 import { claudeMem } from "./formats/claude-mem.ts";
 import { csv } from "./formats/csv.ts";
 import { engram } from "./formats/engram.ts";
@@ -19,7 +18,7 @@ import { snapshot } from "./formats/snapshot.ts";
 import { yourMemory } from "./formats/yourmemory.ts";
 
 /** The first that recognises a file reads it, so the least particular come last. */
-export const FORMATS: readonly Format[] = [
+export const formatsWith = (histories: readonly Format[] = []): Format[] => [
   snapshot,
   markdownExport,
   yourMemory,
@@ -31,7 +30,7 @@ export const FORMATS: readonly Format[] = [
   engram,
   chatGpt,
   claude,
-  claudeCode,
+  ...histories,
   instructions,
   markdown,
   json,
@@ -51,10 +50,11 @@ const OTHER_NAMES = new Map<string, Format>([
   ["skillmem", markdown],
 ]);
 
-export function formatNamed(name: string): Format {
+export function formatNamed(name: string, histories?: readonly Format[]): Format {
+  const formats = formatsWith(histories);
   const wanted = name.toLowerCase();
-  const format = FORMATS.find((format) => format.name === wanted) ?? OTHER_NAMES.get(wanted);
+  const format = formats.find((format) => format.name === wanted) ?? OTHER_NAMES.get(wanted);
   if (format) return format;
-  const names = FORMATS.map((format) => format.name).join(", ");
+  const names = formats.map((format) => format.name).join(", ");
   throw new MemoryError("invalid", `"${name}" is no known format. Leave out --format, or give one of ${names}.`);
 }

@@ -1,4 +1,4 @@
-import { stableUid } from "../core/digest.ts";
+import { stableUid } from "../core/hashes.ts";
 import { type Entry, leftOut, textOf } from "./format.ts";
 
 export interface Message {

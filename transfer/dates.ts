@@ -1,7 +1,7 @@
 import { de, en, es, fr, nl, pt, ru, uk } from "chrono-node";
 import { readDate } from "../core/dates.ts";
+import { DAY } from "../core/forgetting/strength.ts";
 import { parseTime } from "../core/iso-time.ts";
-import { DAY } from "../core/strength.ts";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

@@ -1,5 +1,5 @@
-import type { ProjectRef } from "../core/caller.ts";
-import type { MemoryRecord, TransferRecord } from "../core/records.ts";
+import type { ProjectRef } from "../core/model/caller.ts";
+import type { MemoryRecord, TransferRecord } from "../core/model/records.ts";
 import type { Line } from "../platform/lines.ts";
 import { type Fields, fieldsOf, holdsSomething } from "./input/fields.ts";
 import type { JsonEvent, JsonItem, JsonWrapper } from "./input/json-items.ts";
@@ -76,6 +76,8 @@ export interface Format {
   recognises(sample: Sample): boolean;
   /** Of the files that it recognised in one folder or archive, those to read. All, unless it says otherwise. */
   choose?(inputs: readonly Input[]): readonly Input[];
+  /** For a client's history, whose folders are not searched as others are. With no path, it reads where the client keeps it. */
+  readonly history?: { isOwnFolder(path: string): boolean; read(path: string | undefined): AsyncIterable<Entry> };
   /** Gives the same entries every time. Throws when the file as a whole cannot be trusted or read. */
   read(input: Input): AsyncIterable<Entry>;
 }

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../core/records.ts";
+import type { MemoryRecord } from "../core/model/records.ts";
 import { causeOf } from "./cause.ts";
 import { isMemory } from "./format.ts";
 import type { Part, ReadOptions } from "./part.ts";

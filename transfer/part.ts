@@ -1,4 +1,4 @@
-import { FORMATS } from "./catalog.ts";
+import { formatsWith } from "./catalog.ts";
 import { type DateOrder, DateReader } from "./dates.ts";
 import type { Entry, Format, Input } from "./format.ts";
 import type { LocateOptions } from "./locate.ts";
@@ -6,6 +6,8 @@ import { type InputOptions, sampleOf } from "./open-input.ts";
 
 export interface ReadOptions extends LocateOptions, InputOptions {
   readonly format?: string;
+  /** The formats of agent clients' histories, which their adapters bring. */
+  readonly histories?: readonly Format[];
   readonly dateOrder?: DateOrder;
   /** The person's, as an IANA name. The default is UTC. */
   readonly timeZone?: string;
@@ -20,9 +22,9 @@ export interface Part {
   read(): AsyncIterable<Entry>;
 }
 
-export async function recognise(input: Input): Promise<Format | undefined> {
+export async function recognise(input: Input, { histories }: ReadOptions): Promise<Format | undefined> {
   const sample = await sampleOf(input);
-  return FORMATS.find((format) => format.recognises(sample));
+  return formatsWith(histories).find((format) => format.recognises(sample));
 }
 
 export function partOf(input: Input, format: Format, { dateOrder, timeZone }: ReadOptions): Part {

@@ -47,7 +47,7 @@ async function examine(located: Located, found: Findings, options: ReadOptions, 
         await examine(file, found, options, name);
     } else if (isText || DATABASE.test(name)) {
       const input = await openInput(located, false, options);
-      const format = await recognise(input);
+      const format = await recognise(input, options);
       if (format) return void found.candidates.push({ input, format, archive });
       const start = await input.start();
       if (isText && isBinary(start)) throw wrongEncoding(options.encoding);

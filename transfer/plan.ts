@@ -1,11 +1,9 @@
 import { stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { claudeFolder } from "../clients/claude-code/folders.ts";
+import { resolve } from "node:path";
 import { MemoryError } from "../core/errors.ts";
 import { formatNamed } from "./catalog.ts";
 import { DateReader } from "./dates.ts";
 import type { Format } from "./format.ts";
-import { claudeCode, historyEntries } from "./formats/claude-code.ts";
 import { json } from "./formats/json.ts";
 import { markdown } from "./formats/markdown.ts";
 import { markdownExport } from "./formats/markdown-export.ts";
@@ -17,7 +15,7 @@ import { planFolder } from "./plan-folder.ts";
 
 async function planFile(located: Located, given: Format | undefined, options: ReadOptions): Promise<Part[]> {
   const input = await openInput(located, true, options);
-  const found = await recognise(input);
+  const found = await recognise(input, options);
   // Our own files are JSON Lines and Markdown too, and naming them so must not turn their checks off.
   const isOurs = (given === json && found === snapshot) || (given === markdown && found === markdownExport);
   const format = isOurs ? found : (given ?? found);
@@ -27,20 +25,26 @@ async function planFile(located: Located, given: Format | undefined, options: Re
   throw new MemoryError("refused", `its format is not recognised. ${ways}`);
 }
 
-async function isHistory(location: string, given: Format | undefined): Promise<boolean> {
+async function historyAt(
+  location: string | undefined,
+  given: Format | undefined,
+  { histories = [] }: ReadOptions,
+): Promise<Format | undefined> {
+  if (location === "-") return undefined;
   if (!given)
-    return [claudeFolder(), join(claudeFolder(), "projects")].some((path) => resolve(path) === resolve(location));
-  return given === claudeCode && (await stat(location)).isDirectory();
+    return location === undefined
+      ? undefined
+      : histories.find(({ history }) => history?.isOwnFolder(resolve(location)));
+  return given.history && (location === undefined || (await stat(location)).isDirectory()) ? given : undefined;
 }
 
 /** Finds what a location holds and recognises each file. With no location, the format must know its own. */
 export async function planImport(location: string | undefined, options: ReadOptions): Promise<Part[]> {
-  const given = options.format === undefined ? undefined : formatNamed(options.format);
-  if (location === undefined && given !== claudeCode) {
+  const given = options.format === undefined ? undefined : formatNamed(options.format, options.histories);
+  const { name, history } = (await historyAt(location, given, options)) ?? {};
+  if (name && history) return [{ format: name, dates: new DateReader(), read: () => history.read(location) }];
+  if (location === undefined) {
     throw new MemoryError("invalid", "no file is named. Give a file, a folder, or - for stdin.");
-  }
-  if (location === undefined || (location !== "-" && (await isHistory(location, given)))) {
-    return [{ format: claudeCode.name, dates: new DateReader(), read: () => historyEntries(location) }];
   }
   const located = await locate(location, options);
   return Array.isArray(located) ? planFolder(located, given, options) : planFile(located, given, options);

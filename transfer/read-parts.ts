@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import { isMemory } from "./format.ts";
 import { IMPORT_LIMITS } from "./limits.ts";
 import type { Part, ReadOptions } from "./part.ts";

@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { open, realpath, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { open, realpath, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { codeOf } from "../core/errors.ts";
-import { syncFolder } from "../platform/disk.ts";
+import { Replacement, syncFolder } from "../platform/disk.ts";
 
 /** Joins short texts, so that a line does not cost a system call. */
 async function* gathered(texts: AsyncIterable<string>): AsyncGenerator<string> {
@@ -35,16 +34,11 @@ export async function saveText(path: string, texts: AsyncIterable<string>): Prom
   if (existing && !existing.isFile()) return pour(texts, createWriteStream(path), gzip);
 
   const target = existing ? await realpath(path) : path;
-  const partial = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID()}.partial`);
-  try {
-    await pour(texts, createWriteStream(partial, { flags: "wx", mode: 0o600 }), gzip);
-    const written = await open(partial, "r+");
-    await written.sync().finally(() => written.close());
-    await rename(partial, target);
-  } catch (error) {
-    await rm(partial, { force: true }).catch(() => {});
-    throw error;
-  }
+  using replacement = new Replacement(target);
+  await pour(texts, createWriteStream(replacement.draft, { flags: "wx", mode: 0o600 }), gzip);
+  const written = await open(replacement.draft, "r+");
+  await written.sync().finally(() => written.close());
+  replacement.commit();
   try {
     syncFolder(dirname(target));
   } catch {

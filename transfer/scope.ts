@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
-import type { ProjectRef } from "../core/caller.ts";
+import type { ProjectRef } from "../core/model/caller.ts";
 import { agentFileAt } from "./agent-files.ts";
 import type { Entry, Input } from "./format.ts";
 

@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import type { Imported } from "../core/transfer/outcome.ts";
 import { isMemory } from "./format.ts";
 import type { Position, Problem, Reading } from "./read-parts.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { MemoryError } from "../core/errors.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import { pagesOf } from "../core/queue.ts";
-import type { TransferRecord } from "../core/records.ts";
 import { type Line, readLines } from "../platform/lines.ts";
 import { fileSource, gunzipped } from "./input/source.ts";
 import { SNAPSHOT_FORMAT, TOO_LONG } from "./limits.ts";

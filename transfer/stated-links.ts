@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import type { RawEntry } from "./format.ts";
 import { IMPORT_LIMITS } from "./limits.ts";
 

@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../core/records.ts";
+import type { TransferRecord } from "../core/model/records.ts";
 import type { DateReader } from "./dates.ts";
 import { listOf } from "./format.ts";
 import { type Fields, fieldsOf } from "./input/fields.ts";

@@ -1,6 +1,6 @@
 import { type ErrorCode, MemoryError } from "../core/errors.ts";
 import type { InputOf, ResultOf } from "../core/operation.ts";
-import type { OwnerOperations } from "../daemon/operations.ts";
+import type { DaemonOperations } from "../daemon/operations.ts";
 import type { OfferedName, Viewer } from "../http/dashboard/app.ts";
 import { currentRoute } from "./route.ts";
 
@@ -9,8 +9,8 @@ const SESSION = "session";
 
 export function call<Name extends OfferedName>(
   name: Name,
-  input: InputOf<OwnerOperations[Name]>,
-): Promise<ResultOf<OwnerOperations[Name]>> {
+  input: InputOf<DaemonOperations[Name]>,
+): Promise<ResultOf<DaemonOperations[Name]>> {
   const { project = "" } = currentRoute();
   return post(`/api/${name}?${new URLSearchParams({ project })}`, input);
 }

@@ -1,4 +1,4 @@
-import { DAY } from "../core/strength.ts";
+import { DAY } from "../core/forgetting/strength.ts";
 
 const UNITS = [
   ["year", 365 * DAY],

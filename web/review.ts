@@ -1,5 +1,5 @@
-import { revealed } from "../core/sessions/revealed.ts";
-import type { MemoryView } from "../core/view.ts";
+import { revealed } from "../core/injection/revealed.ts";
+import type { MemoryView } from "../core/model/view.ts";
 import type { Viewer } from "../http/dashboard/app.ts";
 import { call } from "./api.ts";
 import { type Child, h } from "./dom.ts";

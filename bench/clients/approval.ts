@@ -1,5 +1,5 @@
-import { APPROVED_HEADING } from "../../core/sessions/frame.ts";
-import type { MemoryView } from "../../core/view.ts";
+import { APPROVED_HEADING } from "../../core/injection/frame.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { installClient } from "./install.ts";
 import { report } from "./report.ts";
 import { claudeEnvironment, Sandbox } from "./sandbox.ts";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { MemoryView } from "../../core/view.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { installClient } from "./install.ts";
 import { report } from "./report.ts";
 import { claudeEnvironment, Sandbox } from "./sandbox.ts";

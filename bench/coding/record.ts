@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Kind } from "../../core/memory.ts";
-import type { MemoryRecord } from "../../core/records.ts";
+import type { Kind } from "../../core/model/memory.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import { Random } from "./random.ts";
 
 /** When the questions are asked. Every record is from the year before. */

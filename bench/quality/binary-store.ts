@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import { passagesOf } from "../../core/search/passages.ts";
 import { encodeVectors } from "../../core/transfer/vectors.ts";
 import type { Models } from "../../models/models.ts";

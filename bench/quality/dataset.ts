@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { MemoryError } from "../../core/errors.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { RecallInput } from "../../core/operations/recall.ts";
 import type { Weights } from "../../core/recall/weights.ts";
-import type { MemoryRecord } from "../../core/records.ts";
 
 export interface Question {
   readonly query: string;

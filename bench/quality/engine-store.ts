@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Caller } from "../../core/caller.ts";
 import type { Engine } from "../../core/engine.ts";
-import type { MemoryRecord } from "../../core/records.ts";
-import { Notices } from "../../daemon/notices.ts";
+import type { Caller } from "../../core/model/caller.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import { Service } from "../../daemon/service.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { Notices } from "../../home/notices.ts";
+import { readSettings } from "../../home/settings.ts";
 import { openCachedModels } from "../cached-models.ts";
 import { ASKED_AT } from "../coding/coding-set.ts";
 import type { Ask } from "./dataset.ts";

@@ -1,10 +1,10 @@
-import type { Edge } from "../../core/edge.ts";
 import { linksOf } from "../../core/graph/link.ts";
-import type { Memory } from "../../core/memory.ts";
+import type { Edge } from "../../core/model/edge.ts";
+import type { Memory } from "../../core/model/memory.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import { pack } from "../../core/recall/pack.ts";
 import { rank } from "../../core/recall/rank.ts";
 import type { RankRequest, Sources } from "../../core/recall/request.ts";
-import type { MemoryRecord } from "../../core/records.ts";
 import { passagesOf } from "../../core/search/passages.ts";
 import { SearchIndex } from "../../core/search/search-index.ts";
 import type { Models } from "../../models/models.ts";

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { Ask } from "./dataset.ts";
 
 const K1 = 1.2;

@@ -1,5 +1,5 @@
+import { PROMPT_RECALL } from "../../core/injection/prompt-recall.ts";
 import type { Signal } from "../../core/recall/hit.ts";
-import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
 import { isPrompt, notes, notesUnderEpisodes, rulesUnderRecaps } from "./coding-data.ts";
 import type { Dataset, Options, Question } from "./dataset.ts";
 import { locomoMessages, locomoSummaries } from "./locomo-data.ts";

@@ -1,8 +1,8 @@
-import { OwnerClient } from "../../daemon/client.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { DaemonClient } from "../../daemon/client.ts";
+import { readSettings } from "../../home/settings.ts";
 import { type Server, startServer } from "../../tests/http/server.ts";
 import { Home } from "../../tests/support/home.ts";
-import { killOwner, ownersOf } from "../../tests/support/system.ts";
+import { daemonsOf, killDaemon } from "../../tests/support/system.ts";
 
 const RETRY_MS = 200;
 const PATIENCE_MS = 120_000;
@@ -26,13 +26,13 @@ export class Cluster {
   }
 
   /** What a shell on the first replica's machine can call. */
-  async keeper(): Promise<OwnerClient> {
-    return new OwnerClient(await readSettings({}, this.#homes[0].env), { channel: "shell", user: "keeper" });
+  async keeper(): Promise<DaemonClient> {
+    return new DaemonClient(await readSettings({}, this.#homes[0].env), { channel: "shell", user: "keeper" });
   }
 
   /** Each replica's HTTP process and its owner. */
   pids(): number[][] {
-    return this.#homes.map((home, at) => [this.#servers[at].pid, ...ownersOf(home)]);
+    return this.#homes.map((home, at) => [this.#servers[at].pid, ...daemonsOf(home)]);
   }
 
   /** Does as a load balancer would: what one replica cannot answer goes to the other, under the same Idempotency-Key. */
@@ -51,7 +51,7 @@ export class Cluster {
   }
 
   async kill(replica: number): Promise<void> {
-    await Promise.all([this.#servers[replica].stop("SIGKILL"), killOwner(this.#homes[replica])]);
+    await Promise.all([this.#servers[replica].stop("SIGKILL"), killDaemon(this.#homes[replica])]);
   }
 
   async revive(replica: number): Promise<void> {

@@ -1,5 +1,5 @@
-import type { Kind } from "../../core/memory.ts";
-import type { MemoryView } from "../../core/view.ts";
+import type { Kind } from "../../core/model/memory.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Cluster } from "./cluster.ts";
 
 type Memories = { memories: MemoryView[] };

@@ -1,5 +1,5 @@
+import { DAY } from "../../core/forgetting/strength.ts";
 import { pagesOf } from "../../core/queue.ts";
-import { DAY } from "../../core/strength.ts";
 import { SqlStore } from "../../storage/sql-store.ts";
 import { withDatabase } from "../../tests/support/system.ts";
 import { createScanner } from "../../wasm/scanner.ts";

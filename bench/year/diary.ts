@@ -1,4 +1,4 @@
-import type { Kind } from "../../core/memory.ts";
+import type { Kind } from "../../core/model/memory.ts";
 import { readBlocks, textsOf } from "../coding/blocks.ts";
 import { type Project, readProjects } from "../coding/projects.ts";
 import { Random } from "../coding/random.ts";

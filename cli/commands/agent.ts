@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { IssuedKey, KeyView } from "../../core/accounts/keys.ts";
-import { VISIBILITIES, type Visibility } from "../../core/memory.ts";
+import { VISIBILITIES, type Visibility } from "../../core/model/memory.ts";
 import { examples } from "../options.ts";
 import { localDay } from "../render.ts";
 import { act, type Shell } from "../shell.ts";

@@ -1,7 +1,5 @@
 import { Argument, type Command } from "commander";
-import { COMMANDS } from "../commands.ts";
 import { examples } from "../options.ts";
-import { buildProgram } from "../program.ts";
 import { write } from "../terminal.ts";
 
 /** What may follow each command. The empty name is the program itself. All are our own plain words, so none needs quoting. */
@@ -55,8 +53,8 @@ export function defineCompletions(command: Command): void {
     'eval "$(memory completions bash)"',
     "memory completions fish > ~/.config/fish/completions/memory.fish",
   ]);
-  command.action(async (shell: string) => {
-    const program = await buildProgram(Object.keys(COMMANDS));
+  command.action((shell: string) => {
+    const program = command.parent ?? command;
     const words: Words = [
       ["", wordsAfter(program)],
       ...program.commands.map((each): Words[number] => [each.name(), [...wordsAfter(each), ...flagsOf(program)]]),

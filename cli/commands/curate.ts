@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { MemoryView } from "../../core/view.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Call } from "../../daemon/client.ts";
 import { examples, memoryId } from "../options.ts";
 import { act } from "../shell.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { checkClients } from "../../clients/setup/check.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Finding } from "../../daemon/checkup.ts";
+import type { CheckResult } from "../../core/model/check-result.ts";
 import { examples } from "../options.ts";
 import { act, type Shell } from "../shell.ts";
 import { green, printable, red } from "../terminal.ts";
@@ -16,11 +16,11 @@ export function defineDoctor(command: Command): void {
 }
 
 /** A store that does not open is itself the finding. Its error says the way out. */
-function checkStore(shell: Shell): Promise<Finding[]> {
+function checkStore(shell: Shell): Promise<CheckResult[]> {
   return shell.call("checkup", {}).catch((error: unknown) => [{ check: "store", ok: false, detail: messageOf(error) }]);
 }
 
-function describe({ check, ok, detail, fix }: Finding): string {
+function describe({ check, ok, detail, fix }: CheckResult): string {
   const line = `${ok ? green("ok  ") : red("FAIL")}  ${printable(check).padEnd(14)}  ${printable(detail)}`;
   return fix ? `${line}\n${" ".repeat(22)}${printable(fix)}` : line;
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { MemoryError } from "../../core/errors.ts";
-import { DEFAULT_RESULTS, LIMITS } from "../../core/limits.ts";
+import { DEFAULT_RESULTS, LIMITS } from "../../core/model/limits.ts";
 import { type AgentChoice, type Plan, type TestChoice, WAYS, type Way } from "../../eval/plan.ts";
 import { anchoredLine } from "../../eval/relative-paths.ts";
 import { choice, wholeNumber } from "../options.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { userName } from "../../core/access.ts";
+import { userName } from "../../core/access/actor.ts";
 import { isoTime } from "../../core/dates.ts";
 import { MemoryError } from "../../core/errors.ts";
+import type { MemoryRecord, TransferRecord } from "../../core/model/records.ts";
 import type { ExportPage } from "../../core/operations/export.ts";
-import type { MemoryRecord, TransferRecord } from "../../core/records.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { isMemory } from "../../transfer/format.ts";
 import { writeCsv } from "../../transfer/formats/csv.ts";

@@ -3,12 +3,12 @@ import type { Command } from "commander";
 import { handleHook } from "../../clients/hooks/handle.ts";
 import { readPayload } from "../../clients/hooks/payload.ts";
 import { messageOf } from "../../core/errors.ts";
-import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent } from "../../core/sessions/hook-events.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent } from "../../core/injection/hook-events.ts";
+import { readSettings } from "../../home/settings.ts";
 import { printable, write } from "../terminal.ts";
 
 /**
- * In milliseconds from the process's start. Where a model is waiting for context, there is time for a cold owner to
+ * In milliseconds from the process's start. Where a model is waiting for context, there is time for a cold daemon to
  * start. The others have already left their work in the inbox, and Claude Code gives session-end 1.5 s in all.
  */
 const DEADLINES: Record<HookEvent, number> = {

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { resolveProject } from "../../clients/project.ts";
-import { userName } from "../../core/access.ts";
+import { claudeCode } from "../../clients/claude-code/format.ts";
+import { userName } from "../../core/access/actor.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
-import type { TransferRecord } from "../../core/records.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import type { Change, Imported, ImportOptions } from "../../core/transfer/outcome.ts";
-import { FORMATS } from "../../transfer/catalog.ts";
+import { resolveProject } from "../../home/project.ts";
+import { formatsWith } from "../../transfer/catalog.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
@@ -30,7 +31,9 @@ interface Options extends Pick<ReadOptions, "format" | "encoding" | "dateOrder" 
 }
 
 export function defineImport(command: Command): void {
-  const formats = FORMATS.map(({ name }) => name).join(", ");
+  const formats = formatsWith([claudeCode])
+    .map(({ name }) => name)
+    .join(", ");
   command
     .argument("[file]", "a file, folder, zip archive or http address, or - for stdin")
     .option("--format <format>", `default: recognised from the content. One of ${formats}`)
@@ -58,6 +61,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     ...options,
     timeZone: shell.caller.time_zone,
     scratch,
+    histories: [claudeCode],
     resolveProject,
     onNotice: notices.add,
   };

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { KINDS, type Kind } from "../../core/memory.ts";
+import { KINDS, type Kind } from "../../core/model/memory.ts";
 
 import type { ProjectChoice } from "../../core/projects.ts";
 import { choice, examples, textOf, wholeNumber } from "../options.ts";

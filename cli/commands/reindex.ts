@@ -10,7 +10,7 @@ export function defineReindex(command: Command): void {
     "memory reindex    # back to the built-in model",
   ]);
   act(command, async (shell) => {
-    // An owner keeps its model for life: one is needed that has the new model, and then one that has the new vectors.
+    // A daemon keeps its model for life: one is needed that has the new model, and then one that has the new vectors.
     await shell.client.stop();
     let step = await shell.call("reindex", {});
     {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { CATEGORIES, type Category, KINDS, type Kind } from "../../core/memory.ts";
+import { CATEGORIES, type Category, KINDS, type Kind } from "../../core/model/memory.ts";
 import type { Written } from "../../core/operations/remember.ts";
 import type { ProjectChoice } from "../../core/projects.ts";
 import { choice, each, examples, fraction, memoryId, textOf } from "../options.ts";

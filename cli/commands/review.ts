@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { MemoryError } from "../../core/errors.ts";
-import { revealed } from "../../core/sessions/revealed.ts";
-import type { MemoryView } from "../../core/view.ts";
+import { revealed } from "../../core/injection/revealed.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { each, examples, memoryId } from "../options.ts";
 import { localDay, renderMemories } from "../render.ts";
 import { act, type Shell } from "../shell.ts";

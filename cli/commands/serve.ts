@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { KEEPER } from "../../core/caller.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
-import { OwnerClient } from "../../daemon/client.ts";
-import { callerOf } from "../../daemon/local-caller.ts";
-import { isLoopback } from "../../daemon/team/loopback.ts";
+import { KEEPER } from "../../core/model/caller.ts";
+import { DaemonClient } from "../../daemon/client.ts";
 import { createApp } from "../../http/app.ts";
 import { type Address, listen, untilSignalled } from "../../http/listen.ts";
+import { callerOf } from "../../rpc/local-caller.ts";
+import { isLoopback } from "../../team/loopback.ts";
 import { each, examples, wholeNumber } from "../options.ts";
 import { act, type Shell } from "../shell.ts";
 
-/** How often the owner is called on, so that it never idles away under a server. */
+/** How often the daemon is called on, so that it never idles away under a server. */
 const KEEP_WARM_MS = 30_000;
 
 interface Options {
@@ -48,13 +48,13 @@ export function defineServe(command: Command): void {
 async function serve(shell: Shell, options: Options): Promise<void> {
   const address = addressOf(options);
   // Nothing of this shell, its key and its folder least of all, stands behind a request.
-  const owner = new OwnerClient(shell.settings, { ...callerOf(shell.settings, "http"), api_key: undefined });
+  const daemon = new DaemonClient(shell.settings, { ...callerOf(shell.settings, "http"), api_key: undefined });
   const log = (line: string): void => shell.note(`${new Date().toISOString()} ${line}`);
-  const checkHealth = (): Promise<unknown> => owner.call("whoami", {}, KEEPER);
+  const checkHealth = (): Promise<unknown> => daemon.call("whoami", {}, KEEPER);
 
   const { users } = await shell.call("user.list", {}, { api_key: undefined });
   const hosts = [options.host, ...(options.allowHost ?? [])];
-  const app = createApp({ call: owner.call, checkHealth, hosts, rateLimit: options.rateLimit, log });
+  const app = createApp({ call: daemon.call, checkHealth, hosts, rateLimit: options.rateLimit, log });
   const signalled = untilSignalled();
   const { url, close } = await listen(app.fetch, address);
   shell.print({ url, pid: process.pid }, () => `Serving on ${url}, with MCP at ${url}/mcp.`);
@@ -65,7 +65,7 @@ async function serve(shell: Shell, options: Options): Promise<void> {
   log("Finishing the requests in hand.");
   clearInterval(warming);
   await close();
-  await owner.stop();
+  await daemon.stop();
 }
 
 function addressOf({ host, port, tlsCert, tlsKey, insecureHttp }: Options): Address {

@@ -14,9 +14,9 @@ export function defineStatus(command: Command): void {
 
 export function defineStop(command: Command): void {
   act(examples(command, ["memory stop"]), async (shell) => {
-    const owner = await shell.client.stop();
-    shell.print({ stopped: owner !== undefined, ...owner }, () =>
-      owner ? "Stopped. The next command starts it again." : "It was not running.",
+    const daemon = await shell.client.stop();
+    shell.print({ stopped: daemon !== undefined, ...daemon }, () =>
+      daemon ? "Stopped. The next command starts it again." : "It was not running.",
     );
   });
 }
@@ -42,7 +42,7 @@ function describe(status: Status): string {
     user: status.user,
     project: status.project ?? "none: writes are global, and recall spans every project",
     home: status.home,
-    owner: `process ${status.pid}, version ${status.version}`,
+    daemon: `process ${status.pid}, version ${status.version}`,
     database: status.database,
     graph: status.graph,
     model: `${status.model}, on the ${status.backend} back end`,

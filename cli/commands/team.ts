@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { ROLES, type Role } from "../../core/directory.ts";
+import { ROLES, type Role } from "../../core/ports/directory.ts";
 import { choice, examples } from "../options.ts";
 import { act } from "../shell.ts";
 import { printable, table } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OwnerClient } from "../../daemon/client.ts";
+import { DaemonClient } from "../../daemon/client.ts";
 import { Admission } from "../../http/dashboard/admission.ts";
 import { createDashboard } from "../../http/dashboard/app.ts";
 import { listen, untilSignalled } from "../../http/listen.ts";
@@ -24,9 +24,9 @@ async function serveDashboard(shell: Shell, options: Options): Promise<void> {
   // The page is attended only if this shell is. Otherwise an agent could start it, and approve its own rules.
   const attended = shell.caller.attended === true;
   const { user_id, agent_id } = await shell.call("whoami", {});
-  const owner = new OwnerClient(shell.settings, { ...shell.caller, channel: "ui" });
+  const daemon = new DaemonClient(shell.settings, { ...shell.caller, channel: "ui" });
   const admission = new Admission();
-  const app = createDashboard({ call: owner.call, viewer: { user: user_id, agent: agent_id, attended }, admission });
+  const app = createDashboard({ call: daemon.call, viewer: { user: user_id, agent: agent_id, attended }, admission });
 
   const signalled = untilSignalled();
   const server = await listen(app.fetch, { host: "127.0.0.1", port: options.port });
@@ -37,5 +37,5 @@ async function serveDashboard(shell: Shell, options: Options): Promise<void> {
 
   await signalled;
   await server.close();
-  await owner.close();
+  await daemon.close();
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { UserView } from "../../core/accounts/users.ts";
-import { ROLES, type Role } from "../../core/directory.ts";
+import { ROLES, type Role } from "../../core/ports/directory.ts";
 import { choice, examples } from "../options.ts";
 import { act } from "../shell.ts";
 import { plural, printable, table } from "../terminal.ts";

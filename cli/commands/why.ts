@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { PROMPT_RECALL } from "../../core/sessions/prompt-recall.ts";
+import { PROMPT_RECALL } from "../../core/injection/prompt-recall.ts";
 import type { Stage, Trace } from "../../core/why/chain.ts";
 import { withUnimported } from "../../eval/unimported.ts";
 import { each, examples, textOf } from "../options.ts";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { digest } from "../../core/digest.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { MemoryRecord } from "../../core/records.ts";
+import { sha256 } from "../../core/hashes.ts";
+import { LIMITS } from "../../core/model/limits.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import { splitFrontMatter } from "../../transfer/input/front-matter.ts";
 import type { ChangedFile } from "./folders.ts";
 
@@ -31,7 +31,7 @@ export async function readAutoMemory(file: ChangedFile, project: string | null):
     kind: type === "feedback" ? "rule" : "note",
     origin: "captured",
     ref: `auto-memory:${name}`,
-    fingerprint: digest(content),
+    fingerprint: sha256(content),
     created_at: new Date(Math.min(file.createdAt, file.changedAt)).toISOString(),
     project,
   };

@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { ProjectRef } from "../../core/caller.ts";
+import type { ProjectRef } from "../../core/model/caller.ts";
 import { expandHome } from "../../platform/app-folders.ts";
 import { readJson } from "../../platform/disk.ts";
 

@@ -1,12 +1,12 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import type { ProjectRef } from "../../core/caller.ts";
+import { recordOf } from "../../core/capture/message.ts";
 import { MemoryError } from "../../core/errors.ts";
-import type { MemoryRecord, TransferRecord } from "../../core/records.ts";
-import { recordOf } from "../../core/sessions/message.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import type { ProjectRef } from "../../core/model/caller.ts";
+import type { MemoryRecord, TransferRecord } from "../../core/model/records.ts";
+import { resolveProject } from "../../home/project.ts";
+import { readSettings } from "../../home/settings.ts";
 import { isExcluded } from "../hooks/opt-out.ts";
-import { resolveProject } from "../project.ts";
 import { readAutoMemory } from "./auto-memory.ts";
 import { autoMemoryFolders, claudeFolder, filesIn, folderNameOf } from "./folders.ts";
 import { readTranscript } from "./transcript.ts";

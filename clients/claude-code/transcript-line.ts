@@ -1,5 +1,5 @@
-import type { Message, Role } from "../../core/sessions/message.ts";
-import { spokenText, summaryText } from "../../core/sessions/spoken-text.ts";
+import type { Message, Role } from "../../core/capture/message.ts";
+import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
 
 /** The fields that we read. The format is Claude Code's own and may change, so none is relied on to be there. */
 interface Line {

@@ -1,6 +1,6 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { digest } from "../../core/digest.ts";
-import { isWorthKeeping } from "../../core/sessions/message.ts";
+import { isWorthKeeping } from "../../core/capture/message.ts";
+import { sha256 } from "../../core/hashes.ts";
 import { releaseMemory } from "../../platform/process.ts";
 import { messageOn, type TranscriptMessage } from "./transcript-line.ts";
 
@@ -78,5 +78,5 @@ export async function fingerprintAt(path: string, offset: number): Promise<strin
   const { buffer, bytesRead } = await file
     .read(Buffer.alloc(length), 0, length, offset - length)
     .finally(() => file.close());
-  return digest(buffer.toString("latin1", 0, bytesRead));
+  return sha256(buffer.toString("latin1", 0, bytesRead));
 }

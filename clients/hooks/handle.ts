@@ -1,11 +1,13 @@
-import type { Caller } from "../../core/caller.ts";
-import type { HookEvent } from "../../core/sessions/hook-events.ts";
-import { OwnerClient } from "../../daemon/client.ts";
-import { prepareHome } from "../../daemon/home.ts";
-import { callerOf } from "../../daemon/local-caller.ts";
-import type { Settings } from "../../daemon/settings.ts";
-import { resolveProject } from "../project.ts";
-import { type Delivery, deliverTo } from "./inbox.ts";
+import type { HookAnswer, hookInput } from "../../core/injection/hook.ts";
+import type { HookEvent } from "../../core/injection/hook-events.ts";
+import type { Caller } from "../../core/model/caller.ts";
+import type { Operation } from "../../core/operation.ts";
+import { type Delivery, deliverTo } from "../../home/inbox.ts";
+import { prepareHome } from "../../home/paths.ts";
+import { resolveProject } from "../../home/project.ts";
+import type { Settings } from "../../home/settings.ts";
+import { RpcClient } from "../../rpc/client.ts";
+import { callerOf } from "../../rpc/local-caller.ts";
 import { isExcluded } from "./opt-out.ts";
 import { outputFor } from "./output.ts";
 import type { Payload } from "./payload.ts";
@@ -24,7 +26,7 @@ function deliveryOf(event: HookEvent, payload: Payload, caller: Caller, captured
   };
 }
 
-/** Leaves what is to be captured in the inbox, asks the owner for an answer, and gives the text to print. */
+/** Leaves what is to be captured in the inbox, asks the daemon for an answer, and gives the text to print. */
 export async function handleHook(
   settings: Settings,
   event: HookEvent,
@@ -46,7 +48,11 @@ export async function handleHook(
   const can_notify = client !== "cursor";
   const onNotice =
     can_notify && event === "session-start" ? (notice: string) => notices.push(`memory: ${notice}`) : undefined;
-  const { context, notice } = await new OwnerClient(settings, caller, onNotice).call("hook", {
+  const { context, notice } = await new RpcClient<{ hook: Operation<typeof hookInput, HookAnswer> }>(
+    settings,
+    caller,
+    onNotice,
+  ).call("hook", {
     event,
     session,
     prompt: event === "prompt" ? said?.text : undefined,

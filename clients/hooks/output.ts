@@ -1,5 +1,5 @@
-import type { HookAnswer } from "../../core/sessions/hook.ts";
-import type { HookClient, HookEvent } from "../../core/sessions/hook-events.ts";
+import type { HookAnswer } from "../../core/injection/hook.ts";
+import type { HookClient, HookEvent } from "../../core/injection/hook-events.ts";
 
 /** What to print for a client, if anything. A notice goes only where its model does not read. */
 export function outputFor(client: HookClient, event: HookEvent, { context, notice }: HookAnswer): string {

@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
-import type { HookClient, HookEvent } from "../../core/sessions/hook-events.ts";
-import type { Role } from "../../core/sessions/message.ts";
-import { spokenText, summaryText } from "../../core/sessions/spoken-text.ts";
+import type { Role } from "../../core/capture/message.ts";
+import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
+import type { HookClient, HookEvent } from "../../core/injection/hook-events.ts";
+import { LIMITS } from "../../core/model/limits.ts";
 
 /** What a client told its hook, in the same words for every client. */
 export interface Payload {

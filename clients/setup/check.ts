@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
-import { createInterface } from "node:readline";
 import { messageOf } from "../../core/errors.ts";
-import type { Finding } from "../../daemon/checkup.ts";
+import type { CheckResult } from "../../core/model/check-result.ts";
+import { readLines } from "../../platform/lines.ts";
 import { allClients, type Client } from "./catalog.ts";
 import { currentLaunch, type Launch } from "./launch.ts";
 import type { ServerPart } from "./part.ts";
@@ -30,7 +30,9 @@ async function shakeHands({ command: [program = "", ...args], env }: Launch): Pr
     complaint = `${complaint}${chunk}`.slice(-300);
   });
   child.stdin.on("error", () => {}).write(`${JSON.stringify(INITIALIZE)}\n`);
-  createInterface({ input: child.stdout }).once("line", resolve);
+  readLines(child.stdout.setEncoding("utf8"))
+    .next()
+    .then(({ value }) => value?.text && resolve(value.text), reject);
   try {
     const { name, version } = JSON.parse(await promise).result.serverInfo;
     return `${name} ${version}`;
@@ -40,8 +42,8 @@ async function shakeHands({ command: [program = "", ...args], env }: Launch): Pr
   }
 }
 
-async function check({ id, title }: Client, server: ServerPart, current: Launch): Promise<Finding | undefined> {
-  const failed = (detail: string, fix: string): Finding => ({ check: title, ok: false, detail, fix });
+async function check({ id, title }: Client, server: ServerPart, current: Launch): Promise<CheckResult | undefined> {
+  const failed = (detail: string, fix: string): CheckResult => ({ check: title, ok: false, detail, fix });
   let launch: Launch | undefined;
   try {
     launch = server.configured(readSettingsFile(server.file)?.replace(/^\uFEFF/, "") ?? "", current);
@@ -53,7 +55,7 @@ async function check({ id, title }: Client, server: ServerPart, current: Launch)
 }
 
 /** One finding for each client that is set up, or whose settings cannot be read. */
-export async function checkClients(): Promise<Finding[]> {
+export async function checkClients(): Promise<CheckResult[]> {
   const current = currentLaunch();
   const findings = await Promise.all(
     allClients().map(async (client) => {

@@ -1,4 +1,4 @@
-import type { HookClient, HookEvent } from "../../core/sessions/hook-events.ts";
+import type { HookClient, HookEvent } from "../../core/injection/hook-events.ts";
 import { commandLine, HOOK_SHELL, WITHOUT_BUN_VARIABLES } from "../../platform/shell.ts";
 import type { Launch } from "./launch.ts";
 

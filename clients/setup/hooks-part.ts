@@ -1,4 +1,4 @@
-import { HOOK_EVENTS, type HookClient } from "../../core/sessions/hook-events.ts";
+import { HOOK_EVENTS, type HookClient } from "../../core/injection/hook-events.ts";
 import { edit, prune, readTable } from "./formats/checked-edit.ts";
 import { type Path, valueAt } from "./formats/format.ts";
 import { json } from "./formats/json.ts";

@@ -1,20 +1,17 @@
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
-  chmodSync,
   constants,
   lstatSync,
   mkdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { codeOf } from "../../core/errors.ts";
+import { replaceFile } from "../../platform/disk.ts";
 
 /** A file's text, with its byte order mark if it has one. Undefined when there is no such file. */
 export function readSettingsFile(path: string): string | undefined {
@@ -42,13 +39,6 @@ export function writeSettingsFile(path: string, text: string, like = path): void
   const target = targetOf(path);
   if (statSync(target, { throwIfNoEntry: false })) accessSync(target, constants.W_OK);
   const mode = statSync(like, { throwIfNoEntry: false })?.mode ?? 0o600;
-  const partial = `${target}.${randomUUID()}.partial`;
   mkdirSync(dirname(target), { recursive: true });
-  try {
-    writeFileSync(partial, text, { flag: "wx", mode: 0o600, flush: true });
-    chmodSync(partial, mode);
-    renameSync(partial, target);
-  } finally {
-    rmSync(partial, { force: true });
-  }
+  replaceFile(target, text, { mode });
 }

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { Actor } from "../access.ts";
-import type { Key } from "../directory.ts";
+import type { Actor } from "../access/actor.ts";
 import { MemoryError } from "../errors.ts";
-import { cleanText, label } from "../fields.ts";
-import { LIMITS } from "../limits.ts";
-import { VISIBILITIES } from "../memory.ts";
+import { LIMITS } from "../model/limits.ts";
+import { VISIBILITIES } from "../model/memory.ts";
+import { cleanText, label } from "../model/schemas.ts";
 import { type Context, operation } from "../operation.ts";
+import type { Key } from "../ports/directory.ts";
 import type { Draft } from "../space/draft.ts";
 import { type IssuedKey, issueKey, type KeyView, keyHeldBy, revokeKey, viewOfKey } from "./keys.ts";
 import { agentName } from "./names.ts";
@@ -41,7 +41,7 @@ export const addAgent = operation({
 
 /** Puts a revoked agent's private memories under a name that no agent can be given, as it has a comma. */
 function disown({ now }: Context, draft: Draft, agent: string): void {
-  for (const memory of [...draft.replica.index.all()]) {
+  for (const memory of [...draft.loaded.index.all()]) {
     if (memory.agent_id !== agent || memory.visibility !== "private") continue;
     draft.edit(memory, { agent_id: `${agent.slice(0, LIMITS.nameLength - 20)}, revoked` }, now);
   }
@@ -72,9 +72,9 @@ export const revokeAgent = operation({
 export const listAgents = operation({
   action: "list agents",
   input: z.object({}),
-  async run({ actor, parts }): Promise<{ agents: KeyView[] }> {
+  async run({ actor, ports }): Promise<{ agents: KeyView[] }> {
     requirePerson(actor, "list agents");
-    const keys = await parts.directory.keys(actor.user);
+    const keys = await ports.directory.keys(actor.user);
     return { agents: keys.filter((key) => key.agent_id !== null).map(viewOfKey) };
   },
 });

@@ -1,9 +1,9 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { isoTime, isoTimeOrNull } from "../dates.ts";
-import { digest } from "../digest.ts";
-import type { Key } from "../directory.ts";
+import { sha256 } from "../hashes.ts";
 import { nextStamp } from "../merge/stamps.ts";
 import type { Context } from "../operation.ts";
+import type { Key } from "../ports/directory.ts";
 import type { Draft } from "../space/draft.ts";
 
 /** What may be shown of a key at any time. */
@@ -26,8 +26,8 @@ export function viewOfKey({ key_hash: _, ...key }: Key): KeyView {
 }
 
 /** The key of a user's agent, or with null the user's own, even if it was revoked. */
-export async function keyHeldBy({ parts }: Context, user: string, agent: string | null): Promise<Key | undefined> {
-  return (await parts.directory.keys(user)).find((key) => key.agent_id === agent);
+export async function keyHeldBy({ ports }: Context, user: string, agent: string | null): Promise<Key | undefined> {
+  return (await ports.directory.keys(user)).find((key) => key.agent_id === agent);
 }
 
 /**
@@ -38,7 +38,7 @@ export async function keyHeldBy({ parts }: Context, user: string, agent: string 
  * the reply, and from the request's id and key, which are not.
  */
 export async function issueKey(context: Context, decide: (draft: Draft) => Promise<Grant>): Promise<IssuedKey> {
-  const { caller, parts, space, now } = context;
+  const { caller, ports, space, now } = context;
   const request = `${caller.api_key} ${caller.request_id ?? crypto.randomUUID()}`;
   const keyFrom = (salt: string): string => `ym_${createHmac("sha256", salt).update(request).digest("base64url")}`;
   const { salt, ...issued } = await space.write(async (draft) => {
@@ -47,12 +47,12 @@ export async function issueKey(context: Context, decide: (draft: Draft) => Promi
     const salt = randomBytes(32).toString("hex");
     // An import keeps the later of two keys, so a successor is later even if the clock went back.
     const created_at = nextStamp(former?.created_at ?? 0, now);
-    const key: Key = { ...grant, key_hash: digest(keyFrom(salt)), created_at, revoked_at: null };
-    await parts.directory.putKey(key);
+    const key: Key = { ...grant, key_hash: sha256(keyFrom(salt)), created_at, revoked_at: null };
+    await ports.directory.putKey(key);
     // The reply is kept only with a commit.
-    draft.setMark("last-key", now);
+    draft.setBookmark("last-key", now);
     return { ...viewOfKey(key), rotated: former?.revoked_at === null, salt };
-  }, digest(request));
+  }, sha256(request));
   return {
     ...issued,
     api_key: keyFrom(salt),
@@ -60,8 +60,8 @@ export async function issueKey(context: Context, decide: (draft: Draft) => Promi
   };
 }
 
-export async function revokeKey({ parts, now }: Context, key: Key): Promise<KeyView> {
+export async function revokeKey({ ports, now }: Context, key: Key): Promise<KeyView> {
   const revoked = { ...key, revoked_at: key.revoked_at ?? now };
-  await parts.directory.putKey(revoked);
+  await ports.directory.putKey(revoked);
   return viewOfKey(revoked);
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { KEYLESS_AGENT, userName } from "../access.ts";
-import { label } from "../fields.ts";
-import { VISIBILITIES } from "../memory.ts";
+import { KEYLESS_AGENT, userName } from "../access/actor.ts";
+import { VISIBILITIES } from "../model/memory.ts";
+import { label } from "../model/schemas.ts";
 
 /** Each has another meaning where rights are listed. */
 const RESERVED: readonly string[] = [KEYLESS_AGENT, ...VISIBILITIES, "none"];

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { requireKeeper } from "../access.ts";
-import { type Member, ROLES } from "../directory.ts";
+import { requireKeeper } from "../access/actor.ts";
 import { MemoryError } from "../errors.ts";
-import { VISIBILITIES } from "../memory.ts";
+import { VISIBILITIES } from "../model/memory.ts";
 import { operation } from "../operation.ts";
+import { type Member, ROLES } from "../ports/directory.ts";
 import { type IssuedKey, issueKey, keyHeldBy, revokeKey } from "./keys.ts";
 import { accountName } from "./names.ts";
 
@@ -30,7 +30,7 @@ export const addUser = operation({
   action: "add the user",
   input: z.object({ user_id: accountName, team: accountName.optional(), role: z.enum(ROLES).optional() }),
   async run(context, { user_id, team, role }): Promise<IssuedKey & { teams: Membership[] }> {
-    const { directory } = context.parts;
+    const { directory } = context.ports;
     requireKeeper(context.actor, "add a user");
     if (team === undefined && role !== undefined) {
       throw new MemoryError("invalid", "Cannot add the user: a role is held in a team. Name it with --team.");
@@ -50,7 +50,7 @@ export const removeUser = operation({
   action: "remove the user",
   input: z.object({ user_id: accountName }),
   async run(context, { user_id }): Promise<{ user_id: string; revoked: number; teams: Membership[] }> {
-    const { directory } = context.parts;
+    const { directory } = context.ports;
     requireKeeper(context.actor, "remove a user");
     const own = await keyHeldBy(context, user_id, null);
     // Their own key goes first, as it could issue more while the others are being listed.
@@ -70,7 +70,7 @@ export const removeUser = operation({
 export const listUsers = operation({
   action: "list users",
   input: z.object({}),
-  async run({ actor, parts: { directory } }): Promise<{ users: UserView[] }> {
+  async run({ actor, ports: { directory } }): Promise<{ users: UserView[] }> {
     requireKeeper(actor, "list users");
     const members = Map.groupBy(await directory.members(), (member) => member.user_id);
     const users = [...Map.groupBy(await directory.keys(), (key) => key.user_id)].map(([user_id, keys]) => {
@@ -85,8 +85,8 @@ export const listUsers = operation({
 export const whoami = operation({
   action: "check the key",
   input: z.object({}),
-  async run({ actor, parts }): Promise<Identity> {
-    const teams = memberships(await parts.directory.members({ user: actor.user }));
+  async run({ actor, ports }): Promise<Identity> {
+    const teams = memberships(await ports.directory.members({ user: actor.user }));
     return { user_id: actor.user, agent_id: actor.isAgent ? actor.agent : null, teams };
   },
 });

@@ -1,4 +1,4 @@
-import type { Graph } from "../edge.ts";
+import type { Graph } from "../model/edge.ts";
 
 const BATCH = 500;
 

@@ -2,9 +2,10 @@
  * Makes a new memory's links: to its nearest in meaning, to those that name the same rare thing, and to the message
  * before it. "Heron renders invoices" and "Priya looks after Heron" are linked, so a question on invoices finds Priya.
  */
-import type { Edge } from "../edge.ts";
+
 import { type Triple, triplesOf } from "../language/english.ts";
-import { isCurrent, isStatement, type Memory } from "../memory.ts";
+import type { Edge } from "../model/edge.ts";
+import { isCurrent, isStatement, type Memory } from "../model/memory.ts";
 import { COUNT_BITS } from "../search/keyword-index.ts";
 import type { Near, SearchIndex } from "../search/search-index.ts";
 import { mentionsOf } from "./mentions.ts";

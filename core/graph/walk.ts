@@ -1,4 +1,4 @@
-import type { EdgeKind, Graph, Neighbour } from "../edge.ts";
+import type { EdgeKind, Graph, Neighbour } from "../model/edge.ts";
 
 const DEPTH = 2;
 /** The links followed from one memory, and the memories that a second step starts from. They tame a hub. */

@@ -1,4 +1,4 @@
-import type { Category } from "../memory.ts";
+import type { Category } from "../model/memory.ts";
 import { wholeWords } from "./whole-words.ts";
 
 /** A note shows what it is at its start. */

@@ -1,4 +1,4 @@
-import type { OptOut, Tombstone } from "../store.ts";
+import type { OptOut, Tombstone } from "../ports/store.ts";
 
 export function union(...lists: (readonly string[])[]): string[] {
   return [...new Set(lists.flat())].sort();

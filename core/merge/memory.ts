@@ -1,4 +1,4 @@
-import { isCurrent, type Memory, PARTS, type Part, type Revision, type Stamps } from "../memory.ts";
+import { isCurrent, type Memory, PARTS, type Part, type Revision, type Stamps } from "../model/memory.ts";
 import { FIELDS_OF, hasFaded, unfaded } from "./stamps.ts";
 
 /**

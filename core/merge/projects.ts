@@ -4,8 +4,9 @@
  * A project is known by its uids, else by its aliases, else by its name. A rename stamps the name, and a merge of two
  * projects joins their uids, so both reach other stores without touching any memory.
  */
+
+import type { Project } from "../ports/store.ts";
 import { findProject, freeName } from "../projects.ts";
-import type { Project } from "../store.ts";
 import { union } from "./catalog.ts";
 
 export interface ProjectMerge {

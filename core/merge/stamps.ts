@@ -6,7 +6,15 @@
  * clock, in `updated_at`, so that a date far in the future affects no other memory.
  */
 import { isDeepStrictEqual } from "node:util";
-import { type FieldName, fieldsWhere, type Memory, type NewMemory, PARTS, type Part, type Stamps } from "../memory.ts";
+import {
+  type FieldName,
+  fieldsWhere,
+  type Memory,
+  type NewMemory,
+  PARTS,
+  type Part,
+  type Stamps,
+} from "../model/memory.ts";
 
 export const FIELDS_OF = Object.fromEntries(
   PARTS.map((part) => [part, fieldsWhere((field) => field.part === part)]),

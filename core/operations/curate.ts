@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { changeableMemory, visibleMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
-import { id } from "../fields.ts";
-import { changeableMemory, visibleMemory } from "../guards.ts";
-import { isCurrent } from "../memory.ts";
+import { isCurrent } from "../model/memory.ts";
+import { id } from "../model/schemas.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
-import { type MemoryView, viewOf } from "../view.ts";
 
 /** Brings back a faded, superseded or forgotten memory, and starts its decay afresh. */
 export const restore = operation({
@@ -12,7 +12,7 @@ export const restore = operation({
   input: z.object({ id }),
   run({ actor, caller, space, now }, asked): Promise<MemoryView> {
     return space.write((draft) => {
-      const memory = changeableMemory(actor, draft.replica, asked.id);
+      const memory = changeableMemory(actor, draft.loaded, asked.id);
       if (memory.state === "active") return viewOf(memory, now);
       const last_accessed_at = Math.max(now, memory.last_accessed_at);
       return viewOf(
@@ -29,7 +29,7 @@ export const pin = operation({
   input: z.object({ id, pinned: z.boolean().default(true) }),
   run({ actor, caller, space, now }, { id, pinned }): Promise<MemoryView> {
     return space.write((draft) => {
-      const memory = changeableMemory(actor, draft.replica, id);
+      const memory = changeableMemory(actor, draft.loaded, id);
       const state = pinned && memory.state === "faded" ? "active" : memory.state;
       return viewOf(memory.pinned === pinned ? memory : draft.edit(memory, { pinned, state }, now), now);
     }, caller.request_id);
@@ -49,7 +49,7 @@ export const approve = operation({
     }
     return space.write((draft) => {
       const read = rules.map(({ id, content }) => {
-        const memory = visibleMemory(actor, draft.replica, id);
+        const memory = visibleMemory(actor, draft.loaded, id);
         if (memory.content === content && isCurrent(memory)) return memory;
         const cause = isCurrent(memory) ? "its text is not the one that was shown" : `it is ${memory.state}`;
         throw new MemoryError(

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { keeperOf, ownerOf, requireKeeper } from "../access.ts";
+import { keeperOf, ownerOf, requireKeeper } from "../access/actor.ts";
 import { type Filter, filter, passing, select } from "../filter.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
+import type { TransferRecord } from "../model/records.ts";
 import { type Context, operation } from "../operation.ts";
-import type { Parts } from "../parts.ts";
-import type { TransferRecord } from "../records.ts";
-import type { Replica } from "../space/replica.ts";
-import type { RevisionEntry } from "../store.ts";
+import type { Ports } from "../ports/ports.ts";
+import type { RevisionEntry } from "../ports/store.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import {
   accessRecords,
   bytesOf,
@@ -51,7 +51,7 @@ export const exportRecords = operation({
   async run(context, asked): Promise<ExportPage> {
     const { actor, caller, engine } = context;
     if (asked.all_users) requireKeeper(actor, "export every user's memories");
-    const spaces = asked.all_users ? await everySpace(context.parts) : [actor.space];
+    const spaces = asked.all_users ? await everySpace(context.ports) : [actor.space];
     const at = asked.cursor ?? startOf(spaces[0]);
     if (!at) return { records: [], cursor: null };
 
@@ -70,50 +70,50 @@ function startOf(space: string | undefined): Cursor | null {
 }
 
 /** Users and teams that have only keys or members so far count too. */
-export async function everySpace({ store, directory }: Parts): Promise<string[]> {
+export async function everySpace({ store, directory }: Ports): Promise<string[]> {
   const users = (await directory.keys()).map((key) => `user:${key.user_id}`);
   const teams = (await directory.members()).map((member) => `team:${member.team}`);
   return [...new Set([...(await store.spaces()), ...users, ...teams])].sort();
 }
 
 async function pageOf(context: Context, at: Cursor, wanted: Filter, vectors: boolean): Promise<ExportPage> {
-  const { parts, space } = context;
-  const replica = await space.read();
-  const isWanted = passing(context, replica.catalog, wanted);
+  const { ports, space } = context;
+  const loaded = await space.read();
+  const isWanted = passing(context, loaded.catalog, wanted);
   const next = (part: Cursor["part"]): Cursor => ({ ...at, part, after: 0 });
-  if (at.part === "catalog") return { records: await catalogOf(context, replica, wanted), cursor: next("memories") };
+  if (at.part === "catalog") return { records: await catalogOf(context, loaded, wanted), cursor: next("memories") };
   if (at.part === "history") {
-    const histories = Map.groupBy(await parts.store.revisions(space.name, "all"), ({ id }) => replica.index.get(id));
+    const histories = Map.groupBy(await ports.store.revisions(space.name, "all"), ({ id }) => loaded.index.get(id));
     const long = [...histories].flatMap(([memory, entries]) =>
       memory && isWanted(memory) && isLong(entries) ? entries : [],
     );
     const [page] = inPages(long.slice(at.after), HISTORY_PAGE_BYTES);
     if (!page) return { records: [], cursor: next("links") };
-    const records = await Array.fromAsync(historyRecords(context, replica, page));
+    const records = await Array.fromAsync(historyRecords(context, loaded, page));
     return { records, cursor: { ...at, after: at.after + page.length } };
   }
-  const ids = await parts.store.ids(space.name, { after: at.after, limit: PAGE.memories });
+  const ids = await ports.store.ids(space.name, { after: at.after, limit: PAGE.memories });
   if (ids.length === 0) return { records: [], cursor: at.part === "memories" ? next("history") : null };
-  const memories = ids.flatMap((id) => replica.index.get(id) ?? []).filter(isWanted);
-  const entries = at.part === "links" ? [] : await parts.store.revisions(space.name, ids);
+  const memories = ids.flatMap((id) => loaded.index.get(id) ?? []).filter(isWanted);
+  const entries = at.part === "links" ? [] : await ports.store.revisions(space.name, ids);
   const page = at.part === "links" ? memories : firstPage(memories, entries);
   const after = page.length < memories.length ? page[page.length - 1].id : ids[ids.length - 1];
   const records = await (at.part === "links"
-    ? linkRecords(context, replica, page)
+    ? linkRecords(context, loaded, page)
     : memoryRecords(context, page, entries, () => vectors));
   return { records, cursor: { ...at, after } };
 }
 
-async function catalogOf(context: Context, replica: Replica, wanted: Filter): Promise<TransferRecord[]> {
+async function catalogOf(context: Context, loaded: LoadedSpace, wanted: Filter): Promise<TransferRecord[]> {
   if (!context.actor.isAgent && Object.values(wanted).every((value) => value === undefined)) {
     return [
-      ...projectRecords(replica, () => true),
-      ...keptOutRecords(replica.catalog),
+      ...projectRecords(loaded, () => true),
+      ...keptOutRecords(loaded.catalog),
       ...(await accessRecords(context)),
     ];
   }
-  const used = new Set(select(context, replica, wanted).map((memory) => memory.project));
-  return projectRecords(replica, (project) => used.has(project));
+  const used = new Set(select(context, loaded, wanted).map((memory) => memory.project));
+  return projectRecords(loaded, (project) => used.has(project));
 }
 
 function firstPage(memories: readonly Memory[], entries: readonly RevisionEntry[]): Memory[] {

@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { comparable } from "../digest.ts";
+import { changeableMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
-import { id } from "../fields.ts";
 import { filter, select } from "../filter.ts";
-import { changeableMemory } from "../guards.ts";
-import type { Memory } from "../memory.ts";
+import { comparable } from "../hashes.ts";
+import type { Memory } from "../model/memory.ts";
+import { id } from "../model/schemas.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
-import type { Erased } from "../parts.ts";
+import type { Erased } from "../ports/ports.ts";
 import { inScope, scopeOf } from "../projects.ts";
 import { giveWay, pagesOf } from "../queue.ts";
-import type { Replica } from "../space/replica.ts";
-import { type MemoryView, viewOf } from "../view.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import { idsThatHeld } from "../write/history.ts";
 import { purge, tombstonesFor } from "../write/purge.ts";
 
@@ -60,7 +60,7 @@ export const forget = operation({
       return space.write((draft) => {
         const hide = (memory: Memory): Memory =>
           memory.state === "forgotten" ? memory : draft.edit(memory, { state: "forgotten" }, now);
-        return reply(chosen(context, draft.replica, asked).map(hide));
+        return reply(chosen(context, draft.loaded, asked).map(hide));
       }, caller.request_id);
     }
 
@@ -73,15 +73,15 @@ export const forget = operation({
 });
 
 /** Named ids, or what a filter picks from the memories that a listing would cover. */
-function chosen(context: Context, replica: Replica, asked: Input): Memory[] {
+function chosen(context: Context, loaded: LoadedSpace, asked: Input): Memory[] {
   const { actor, caller } = context;
   const isFiltered = Object.values(asked.filter).some((value) => value !== undefined);
   if (isFiltered === asked.ids.length > 0) {
     throw new MemoryError("invalid", "Cannot forget: give either ids or a filter, such as `12 13` or `--match TEXT`.");
   }
-  if (!isFiltered) return [...new Set(asked.ids)].map((id) => changeableMemory(actor, replica, id));
-  const scope = scopeOf(replica.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller.project);
-  return select(context, replica, asked.filter).filter(
+  if (!isFiltered) return [...new Set(asked.ids)].map((id) => changeableMemory(actor, loaded, id));
+  const scope = scopeOf(loaded.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller.project);
+  return select(context, loaded, asked.filter).filter(
     (memory) => inScope(scope, memory) && actor.mayChange(memory) && (asked.purge || memory.state !== "forgotten"),
   );
 }
@@ -90,14 +90,14 @@ function chosen(context: Context, replica: Replica, asked: Input): Memory[] {
 const SEARCHED_TEXTS = 200;
 
 async function holdersOf(context: Context, purged: readonly Memory[]): Promise<number[]> {
-  const { parts, space } = context;
+  const { ports, space } = context;
   const texts = purged.slice(0, SEARCHED_TEXTS).map((memory) => comparable(memory.content));
   const holds = (content: string): boolean => {
     const text = comparable(content);
     return texts.some((wanted) => text.includes(wanted));
   };
   const gone = new Set(purged.map((memory) => memory.id));
-  const once = await idsThatHeld(parts.store, space.name, holds);
+  const once = await idsThatHeld(ports.store, space.name, holds);
   const holders: number[] = [];
   for (const page of pagesOf(select(context, await space.read(), {}), 2000)) {
     holders.push(

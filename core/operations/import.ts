@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { requireKeeper } from "../access.ts";
+import { requireKeeper } from "../access/actor.ts";
+import type { TransferRecord } from "../model/records.ts";
 import { operation } from "../operation.ts";
-import type { TransferRecord } from "../records.ts";
 import { mergeRecords } from "../transfer/import-records.ts";
 import type { Imported } from "../transfer/outcome.ts";
 

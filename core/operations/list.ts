@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { filter, select } from "../filter.ts";
-import { KINDS, type Kind, type Memory, STATES, type State } from "../memory.ts";
+import { strengthAt } from "../forgetting/strength.ts";
+import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
 import { inScope, scopeOf } from "../projects.ts";
-import { strengthAt } from "../strength.ts";
-import { type MemoryView, viewOf } from "../view.ts";
 
 const ORDERS = {
   newest: (memory: Memory): number => memory.created_at,
@@ -23,9 +23,9 @@ export const list = operation({
   }),
   async run(context, asked): Promise<{ memories: MemoryView[]; total: number }> {
     const { caller, space, now } = context;
-    const replica = await space.read();
-    const scope = scopeOf(replica.catalog, asked, caller.project);
-    const found = select(context, replica, { ...asked, state: asked.state ?? "active" })
+    const loaded = await space.read();
+    const scope = scopeOf(loaded.catalog, asked, caller.project);
+    const found = select(context, loaded, { ...asked, state: asked.state ?? "active" })
       .filter((memory) => inScope(scope, memory))
       .map((memory) => ({ memory, key: ORDERS[asked.order](memory, now) }))
       .sort((a, b) => b.key - a.key || b.memory.id - a.memory.id);

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { requireKeeper } from "../access.ts";
+import { requireKeeper } from "../access/actor.ts";
+import { FORGETTING, sweep } from "../forgetting/sweep.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
-import { FORGETTING, sweep } from "../sweep.ts";
-import { type MemoryView, viewOf } from "../view.ts";
 
 export interface Maintained {
   faded: number;

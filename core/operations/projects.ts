@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { MemoryError } from "../errors.ts";
-import { label } from "../fields.ts";
 import { select } from "../filter.ts";
-import { isCurrent } from "../memory.ts";
 import { union } from "../merge/catalog.ts";
 import { nextStamp } from "../merge/stamps.ts";
+import { isCurrent } from "../model/memory.ts";
+import { label } from "../model/schemas.ts";
 import { type Context, operation } from "../operation.ts";
+import type { Project } from "../ports/store.ts";
 import { findProject, giveAliases, moveProjects, projectChoice, requireProject } from "../projects.ts";
 import type { Draft } from "../space/draft.ts";
-import type { Project } from "../store.ts";
 
 export interface ProjectView extends Pick<Project, "name" | "aliases"> {
   memories: number;
@@ -22,9 +22,9 @@ export const listProjects = operation({
   input: z.object({}),
   async run(context): Promise<{ projects: ProjectView[] }> {
     const { actor, caller, space } = context;
-    const replica = await space.read();
-    const { catalog } = replica;
-    const members = Map.groupBy(select(context, replica, {}).filter(isCurrent), (memory) => memory.project);
+    const loaded = await space.read();
+    const { catalog } = loaded;
+    const members = Map.groupBy(select(context, loaded, {}).filter(isCurrent), (memory) => memory.project);
     const current = caller.project && findProject(catalog, caller.project);
     const projects = [...catalog.projects.values()].map((project) => ({
       name: project.name,
@@ -48,8 +48,8 @@ export const renameProject = operation({
   input: z.object({ from: projectChoice, to: label }),
   run(context, { from, to }): Promise<Moved> {
     return reshape(context, (draft) => {
-      const old = requireProject(draft.replica.catalog, from);
-      if (draft.replica.catalog.projects.has(to)) {
+      const old = requireProject(draft.loaded.catalog, from);
+      if (draft.loaded.catalog.projects.has(to)) {
         throw new MemoryError(
           "conflict",
           `Cannot rename ${old.name}: "${to}" exists. Join them with \`memory project merge\`.`,
@@ -65,7 +65,7 @@ export const joinProjects = operation({
   input: z.object({ from: projectChoice, into: projectChoice }),
   run(context, asked): Promise<Moved> {
     return reshape(context, (draft) => {
-      const [from, into] = [asked.from, asked.into].map((choice) => requireProject(draft.replica.catalog, choice));
+      const [from, into] = [asked.from, asked.into].map((choice) => requireProject(draft.loaded.catalog, choice));
       if (from === into) throw new MemoryError("invalid", `Cannot merge ${from.name} into itself. Name two projects.`);
       return move(context, draft, from, into.name);
     });
@@ -96,12 +96,12 @@ async function reshape<T>({ actor, caller, space }: Context, decide: (draft: Dra
 }
 
 /** Projects share one clock, since they compete for names and folders. */
-function nextNameStamp({ now }: Context, { replica }: Draft): number {
-  return nextStamp(Math.max(0, ...[...replica.catalog.projects.values()].map(({ named_at }) => named_at)), now);
+function nextNameStamp({ now }: Context, { loaded }: Draft): number {
+  return nextStamp(Math.max(0, ...[...loaded.catalog.projects.values()].map(({ named_at }) => named_at)), now);
 }
 
 function move(context: Context, draft: Draft, from: Project, into: string): Moved {
-  const both = [from, draft.replica.catalog.projects.get(into) ?? from];
+  const both = [from, draft.loaded.catalog.projects.get(into) ?? from];
   draft.setProject(into, {
     name: into,
     aliases: union(...both.map(({ aliases }) => aliases)),

@@ -1,16 +1,16 @@
 import * as z from "zod";
 import { readDate } from "../dates.ts";
-import { query } from "../fields.ts";
-import { DEFAULT_RESULTS, LIMITS } from "../limits.ts";
-import { isCurrent, KINDS, type Memory } from "../memory.ts";
+import { reinforceRecalled } from "../forgetting/reinforcement.ts";
+import { DEFAULT_RESULTS, LIMITS } from "../model/limits.ts";
+import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
+import { query } from "../model/schemas.ts";
+import { type MemoryView, rounded, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import { inScope, projectChoice, type Scope, scopeOf } from "../projects.ts";
 import type { Hit, Ranking } from "../recall/hit.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
-import { reinforceRecalled } from "../reinforcement.ts";
-import type { Replica } from "../space/replica.ts";
-import { type MemoryView, rounded, viewOf } from "../view.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import { readEmbedded } from "../write/embed.ts";
 import { textsAt } from "../write/history.ts";
 import { relativePath } from "../write/prepare.ts";
@@ -59,7 +59,7 @@ export interface Recollection {
 
 /** Every step of one recall, so that `why` can tell where a memory was lost. */
 export interface Search extends Ranking, Packed {
-  replica: Replica;
+  loaded: LoadedSpace;
   scope: Scope;
   asOf: number | undefined;
   visible(memory: Memory): boolean;
@@ -71,10 +71,10 @@ export async function search(
   asked: RecallInput,
   allowed?: (memory: Memory) => boolean,
 ): Promise<Search> {
-  const { actor, caller, parts, space, now, timeZone } = context;
+  const { actor, caller, ports, space, now, timeZone } = context;
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
-  const replica = await readEmbedded(parts, space);
-  const scope = scopeOf(replica.catalog, asked, caller.project);
+  const loaded = await readEmbedded(ports, space);
+  const scope = scopeOf(loaded.catalog, asked, caller.project);
   const visible = (memory: Memory): boolean =>
     (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
     inScope(scope, memory) &&
@@ -85,20 +85,20 @@ export async function search(
   const { query, k, fast, ranking, automatic } = asked;
   const currentPath = asked.current_path && relativePath(asked.current_path, caller.project?.root);
   const ranked = await rank(
-    { index: replica.index, graph: replica.graph, embedder: parts.embedder, reranker: parts.reranker },
+    { index: loaded.index, graph: loaded.graph, embedder: ports.embedder, reranker: ports.reranker },
     { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic },
   );
   const best = ranked.hits.filter((hit) => hit.dropped === null).slice(0, k);
   const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);
-  return { ...ranked, ...pack(worded, asked.budget), replica, scope, asOf, visible };
+  return { ...ranked, ...pack(worded, asked.budget), loaded, scope, asOf, visible };
 }
 
 /** The reply to a search. Unless it is a peek or a look into the past, what matched is reinforced. */
 export function deliver(context: Context, asked: RecallInput, found: Search): Recollection {
-  const { kept, omitted, degraded, replica, scope, asOf, visible } = found;
+  const { kept, omitted, degraded, loaded, scope, asOf, visible } = found;
   if (!asked.peek && asOf === undefined) {
     const matches = kept.filter((hit) => hit.match || hit.memory.state === "faded").map((hit) => hit.memory);
-    reinforceRecalled(context, replica, { matches, project: scope === "all" ? null : scope.project, visible });
+    reinforceRecalled(context, loaded, { matches, project: scope === "all" ? null : scope.project, visible });
   }
   const memories = kept.map(
     (hit): Recalled => ({
@@ -130,7 +130,7 @@ export const recall = operation({
   },
 });
 
-function stillEmbedding({ replica: { index, unembedded }, visible }: Search): string[] {
+function stillEmbedding({ loaded: { index, unembedded }, visible }: Search): string[] {
   let waiting = 0;
   for (const id of unembedded) {
     const memory = index.get(id);
@@ -148,17 +148,17 @@ function heldAt(memory: Memory, time: number): boolean {
   );
 }
 
-async function asWordedAt({ parts, space }: Context, hits: Hit[], time: number): Promise<Hit[]> {
+async function asWordedAt({ ports, space }: Context, hits: Hit[], time: number): Promise<Hit[]> {
   const edited = hits.filter((hit) => hit.memory.updated_at > time).map((hit) => hit.memory.id);
-  const texts = await textsAt(parts.store, space.name, edited, time);
+  const texts = await textsAt(ports.store, space.name, edited, time);
   return hits.map((hit) => {
     const content = texts.get(hit.memory.id) ?? hit.memory.content;
     return content === hit.memory.content ? hit : { ...hit, memory: { ...hit.memory, content, approved: false } };
   });
 }
 
-async function otherProjects(context: Context, asked: RecallInput, { scope, replica }: Search): Promise<string[]> {
-  if (scope === "all" || replica.catalog.projects.size <= (scope.project === null ? 0 : 1)) return [];
+async function otherProjects(context: Context, asked: RecallInput, { scope, loaded }: Search): Promise<string[]> {
+  if (scope === "all" || loaded.catalog.projects.size <= (scope.project === null ? 0 : 1)) return [];
   const everywhere = { ...asked, project: undefined, all_projects: true, fast: true, budget: undefined };
   const { kept } = await search(context, everywhere, (memory) => !inScope(scope, memory));
   return [...new Set(kept.flatMap((hit) => hit.memory.project ?? []))];

@@ -1,15 +1,15 @@
 import * as z from "zod";
+import { changeableMemory, requireWrite } from "../access/guards.ts";
 import { dayOf, readDate } from "../dates.ts";
-import { content, id, label, paths, unit } from "../fields.ts";
-import { changeableMemory, requireWrite } from "../guards.ts";
+import { reinforce } from "../forgetting/reinforcement.ts";
 import { guessCategory } from "../language/category.ts";
-import { CATEGORIES, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } from "../memory.ts";
+import { CATEGORIES, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } from "../model/memory.ts";
+import { content, id, label, paths, unit } from "../model/schemas.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import { ensureProject, projectChoice } from "../projects.ts";
-import { reinforce } from "../reinforcement.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
-import { type MemoryView, viewOf } from "../view.ts";
 import { compare } from "../write/compare.ts";
 import { readEmbedded } from "../write/embed.ts";
 import { prepareText, relativePath } from "../write/prepare.ts";
@@ -48,24 +48,24 @@ export const remember = operation({
   action: "remember",
   input,
   async run(context, asked): Promise<Written> {
-    const { actor, caller, parts, space, now, timeZone } = context;
+    const { actor, caller, ports, space, now, timeZone } = context;
     requireWrite(actor, asked.visibility);
     const { text, found } = prepareText(asked.content, asked.kind);
     const said_at = asked.at === undefined ? undefined : readDate(asked.at, timeZone, "start");
     const created_at = said_at ?? now;
-    const embedding = parts.embedder.embed(
+    const embedding = ports.embedder.embed(
       passagesOf({ content: text, kind: asked.kind, speaker: asked.speaker ?? null }),
     );
     const fields = fieldsOf(context, { ...asked, content: text }, created_at);
-    const [vectors] = await Promise.all([embedding, readEmbedded(parts, space)]);
+    const [vectors] = await Promise.all([embedding, readEmbedded(ports, space)]);
 
     return space.write((draft): Written => {
-      const named = asked.supersedes === undefined ? [] : [changeableMemory(actor, draft.replica, asked.supersedes)];
+      const named = asked.supersedes === undefined ? [] : [changeableMemory(actor, draft.loaded, asked.supersedes)];
       const choice = asked.global ? undefined : (asked.project ?? caller.project);
       const incoming = { ...fields, project: choice === undefined ? null : ensureProject(draft, choice) };
       draft.usedOn(dayOf(now, timeZone), incoming.project);
 
-      const { same, successor, ...known } = compare(draft.replica, actor, { ...incoming, said_at }, vectors);
+      const { same, successor, ...known } = compare(draft.loaded, actor, { ...incoming, said_at }, vectors);
       const ended = successor && {
         state: "superseded" as const,
         superseded_by: successor.id,

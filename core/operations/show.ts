@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { EdgeKind } from "../edge.ts";
-import { id } from "../fields.ts";
-import { visibleMemory } from "../guards.ts";
-import { isCurrent, type Memory } from "../memory.ts";
+import { visibleMemory } from "../access/guards.ts";
+import type { EdgeKind } from "../model/edge.ts";
+import { isCurrent, type Memory } from "../model/memory.ts";
+import { id } from "../model/schemas.ts";
+import { type MemoryView, type RevisionView, viewOf, viewOfRevision } from "../model/view.ts";
 import { operation } from "../operation.ts";
-import { type MemoryView, type RevisionView, viewOf, viewOfRevision } from "../view.ts";
 import { inPages, readHistory } from "../write/history.ts";
 
 const SHOWN_HISTORY_BYTES = 16_000_000;
@@ -20,22 +20,22 @@ export interface Shown extends MemoryView {
 export const show = operation({
   action: "show",
   input: z.object({ id, links: z.int().min(0).max(200).default(10) }),
-  async run({ actor, parts, space, now }, asked): Promise<Shown> {
-    const replica = await space.read();
-    const memory = visibleMemory(actor, replica, asked.id);
-    const entries = await parts.store.revisions(space.name, [memory.id]);
+  async run({ actor, ports, space, now }, asked): Promise<Shown> {
+    const loaded = await space.read();
+    const memory = visibleMemory(actor, loaded, asked.id);
+    const entries = await ports.store.revisions(space.name, [memory.id]);
     const [newest = []] = inPages(entries.toReversed(), SHOWN_HISTORY_BYTES);
-    const revisions = (await Array.fromAsync(readHistory(parts.store, space.name, newest.reverse()))).flat();
-    const superseded = [...replica.index.all()].filter((other) => other.superseded_by !== null && actor.sees(other));
+    const revisions = (await Array.fromAsync(readHistory(ports.store, space.name, newest.reverse()))).flat();
+    const superseded = [...loaded.index.all()].filter((other) => other.superseded_by !== null && actor.sees(other));
     const earlier = predecessors(memory, superseded).map(({ id, content, created_at, valid_to }) => ({
       id,
       ...viewOfRevision({ content, written_at: created_at, replaced_at: valid_to ?? memory.created_at }),
     }));
 
-    const edges = (await parts.store.edgesAt(space.name, [memory.id])).sort((a, b) => b.weight - a.weight);
+    const edges = (await ports.store.edgesAt(space.name, [memory.id])).sort((a, b) => b.weight - a.weight);
     const links = new Map<number, Shown["links"][number]>();
     for (const { source, target, kind, weight } of edges) {
-      const other = replica.index.get(source === memory.id ? target : source);
+      const other = loaded.index.get(source === memory.id ? target : source);
       if (links.size >= asked.links) break;
       if (!other || links.has(other.id) || !isCurrent(other) || !actor.sees(other)) continue;
       links.set(other.id, { ...viewOf(other, now), link: kind, weight });

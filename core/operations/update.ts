@@ -1,13 +1,13 @@
 import * as z from "zod";
+import { changeableMemory } from "../access/guards.ts";
 import { dayOf } from "../dates.ts";
 import { MemoryError } from "../errors.ts";
-import { content, id, unit } from "../fields.ts";
-import { changeableMemory } from "../guards.ts";
-import { CATEGORIES, isCurrent, type Memory } from "../memory.ts";
+import { reinforce } from "../forgetting/reinforcement.ts";
+import { CATEGORIES, isCurrent, type Memory } from "../model/memory.ts";
+import { content, id, unit } from "../model/schemas.ts";
+import { viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
-import { reinforce } from "../reinforcement.ts";
 import { passagesOf } from "../search/passages.ts";
-import { viewOf } from "../view.ts";
 import { compare } from "../write/compare.ts";
 import { prepareText } from "../write/prepare.ts";
 import { relink } from "../write/relink.ts";
@@ -25,13 +25,13 @@ export const update = operation({
     expected_content: z.string().optional(),
   }),
   async run(context, asked): Promise<Written> {
-    const { actor, caller, parts, space, now, timeZone } = context;
+    const { actor, caller, ports, space, now, timeZone } = context;
     const seen = changeableMemory(actor, await space.read(), asked.id);
     const { text, found } = prepareText(asked.content, seen.kind);
-    const vectors = await parts.embedder.embed(passagesOf({ ...seen, content: text }));
+    const vectors = await ports.embedder.embed(passagesOf({ ...seen, content: text }));
 
     return space.write((draft): Written => {
-      const old = changeableMemory(actor, draft.replica, asked.id);
+      const old = changeableMemory(actor, draft.loaded, asked.id);
       refuseLoss(old, text);
       if (asked.expected_content !== undefined && asked.expected_content !== old.content) {
         throw new MemoryError(
@@ -39,7 +39,7 @@ export const update = operation({
           `Cannot update memory ${old.id}: its text has changed since you read it. Read it again, and edit that.`,
         );
       }
-      const known = compare(draft.replica, actor, { ...old, content: text }, vectors);
+      const known = compare(draft.loaded, actor, { ...old, content: text }, vectors);
       const conflicts = [...known.outdated, ...known.conflicts].filter((other) => other.id !== old.id);
 
       const weights = { importance: asked.importance ?? old.importance, category: asked.category ?? old.category };

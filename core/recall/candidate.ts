@@ -1,4 +1,4 @@
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 import type { Signals } from "./hit.ts";
 import { FEATURES, type Feature, type Weights } from "./weights.ts";
 

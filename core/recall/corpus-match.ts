@@ -2,12 +2,13 @@
  * The corpus is the memories that one recall may see. Raw cosines and BM25 scores mean different things in different
  * stores, so this puts them on scales taken from the corpus itself, and one set of weights serves every store.
  */
+
+import { strengthAt } from "../forgetting/strength.ts";
 import { type KeywordMatch, matchKeywords, PRIOR_MEMORIES } from "../search/bm25.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
 import { dot, type VectorMatch } from "../search/vector-index.ts";
-import { strengthAt } from "../strength.ts";
 import type { Period } from "./period.ts";
 import type { RankRequest } from "./request.ts";
 

@@ -1,5 +1,5 @@
-import type { Graph } from "../edge.ts";
 import { walk } from "../graph/walk.ts";
+import type { Graph } from "../model/edge.ts";
 import type { Shortlist } from "./shortlist.ts";
 
 const SEEDS = 5;

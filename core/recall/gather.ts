@@ -1,9 +1,10 @@
 /** Picks the candidates, and gives each the features that the index alone can supply. */
-import { isStatement } from "../memory.ts";
+
+import { DAY } from "../forgetting/strength.ts";
+import { isStatement } from "../model/memory.ts";
 import { bestSlots } from "../search/best.ts";
 import { speakerName } from "../search/passages.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
-import { DAY } from "../strength.ts";
 import { Candidate, type Features } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";
 import { closeness } from "./period.ts";

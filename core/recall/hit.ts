@@ -1,4 +1,4 @@
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 
 /** What a score is made of. docs/ranking.md describes each. */
 export const SIGNALS = [

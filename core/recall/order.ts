@@ -1,8 +1,9 @@
 /** Rules that settle an order outright, whatever the scores. Each moves a score just far enough. */
-import type { Graph } from "../edge.ts";
+
 import { NEIGHBOURS_READ } from "../graph/walk.ts";
 import { isMereQuestion } from "../language/question.ts";
-import { isStatement, type Memory } from "../memory.ts";
+import type { Graph } from "../model/edge.ts";
+import { isStatement, type Memory } from "../model/memory.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Floor } from "./floor.ts";
 import type { Shortlist } from "./shortlist.ts";

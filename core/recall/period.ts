@@ -1,8 +1,8 @@
 /** Reads the time that a query names, such as "last March", so that what was said then can rank higher. */
 import type { ParsedComponents } from "chrono-node";
 import { zoneOffset } from "../dates.ts";
+import { DAY } from "../forgetting/strength.ts";
 import { termsOf } from "../search/terms.ts";
-import { DAY } from "../strength.ts";
 
 interface Span {
   readonly start: number;

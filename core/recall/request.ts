@@ -1,5 +1,5 @@
-import type { Graph } from "../edge.ts";
-import type { Embedder, Reranker } from "../models.ts";
+import type { Graph } from "../model/edge.ts";
+import type { Embedder, Reranker } from "../ports/models.ts";
 import type { SearchIndex, Visible } from "../search/search-index.ts";
 import type { Weights } from "./weights.ts";
 

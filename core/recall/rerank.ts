@@ -1,5 +1,5 @@
 import { languageOf } from "../language/detect.ts";
-import type { Reranker } from "../models.ts";
+import type { Reranker } from "../ports/models.ts";
 import { speakerName } from "../search/passages.ts";
 import type { Candidate } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";

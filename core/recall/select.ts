@@ -1,4 +1,4 @@
-import { comparable } from "../digest.ts";
+import { comparable } from "../hashes.ts";
 import { compareFacts } from "../language/change.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate } from "./candidate.ts";

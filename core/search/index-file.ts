@@ -1,6 +1,6 @@
 /** The search index as one file, which loads far faster than the index is rebuilt from the store. It is only a cache. */
 import { isDeepStrictEqual } from "node:util";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 import type { SavedKeywords } from "./keyword-index.ts";
 import type { SavedThreads } from "./thread-index.ts";
 import type { SavedVectors } from "./vector-index.ts";

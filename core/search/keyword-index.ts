@@ -1,4 +1,4 @@
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 import { speakerName, splitPassages } from "./passages.ts";
 import { termsOf } from "./terms.ts";
 

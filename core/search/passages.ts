@@ -1,5 +1,5 @@
 /** A long text is searched in passages of a few sentences, so that one fact in it is not drowned by the rest. */
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 
 /** About 65 tokens. The embedder was trained on sentences, and blurs anything much longer. */
 const PASSAGE_LENGTH = 280;

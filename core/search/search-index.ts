@@ -1,4 +1,4 @@
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 import type { Cosines } from "../profile.ts";
 import { bestSlots } from "./best.ts";
 import { decodeIndex, encodeIndex, type SavedIndex } from "./index-file.ts";

@@ -1,4 +1,4 @@
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../model/memory.ts";
 
 export const NO_THREAD = -1;
 

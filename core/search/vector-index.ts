@@ -1,5 +1,5 @@
-import type { Memory } from "../memory.ts";
-import { decayRate, peakStrength } from "../strength.ts";
+import { decayRate, peakStrength } from "../forgetting/strength.ts";
+import type { Memory } from "../model/memory.ts";
 import type { Scanner } from "./scanner.ts";
 
 export interface SavedVectors {

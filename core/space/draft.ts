@@ -1,24 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import { digest } from "../digest.ts";
-import type { Edge } from "../edge.ts";
-import type { Memory, NewMemory, Revision } from "../memory.ts";
+import { sha256 } from "../hashes.ts";
 import { mergeOptOuts, mergeTombstones } from "../merge/catalog.ts";
 import { asRevision } from "../merge/memory.ts";
 import { edited, withFading } from "../merge/stamps.ts";
-import type { OptOut } from "../store.ts";
-import { type Changes, type Head, type Project, type Tombstone, WHOLE_SPACE } from "../store.ts";
-import { rounded } from "../view.ts";
-import type { Replica } from "./replica.ts";
+import type { Edge } from "../model/edge.ts";
+import type { Memory, NewMemory, Revision } from "../model/memory.ts";
+import { rounded } from "../model/view.ts";
+import type { OptOut } from "../ports/store.ts";
+import { type Changes, type Head, type Project, type Tombstone, WHOLE_SPACE } from "../ports/store.ts";
+import type { LoadedSpace } from "./loaded-space.ts";
 
 /** Past this an imported id is not kept, so that the counter always has room. */
 const LARGEST_KEPT_ID = 1_000_000_000;
 
 /**
- * The commit being built. Each change shows in the replica at once, so later steps see earlier ones.
+ * The commit being built. Each change shows in the loaded space at once, so later steps see earlier ones.
  * Check first and change last: a failure after a change costs a reload of the space.
  */
 export class Draft {
-  readonly replica: Replica;
+  readonly loaded: LoadedSpace;
   readonly changes: Changes = {
     memories: new Map(),
     added: new Set(),
@@ -31,13 +31,13 @@ export class Draft {
     activity: new Map(),
     tombstones: new Map(),
     optOuts: new Map(),
-    marks: new Map(),
+    bookmarks: new Map(),
   };
   readonly #head: Head;
   #nextId: number;
 
-  constructor(replica: Replica, head: Head) {
-    this.replica = replica;
+  constructor(loaded: LoadedSpace, head: Head) {
+    this.loaded = loaded;
     this.#head = head;
     this.#nextId = head.nextId;
   }
@@ -53,11 +53,11 @@ export class Draft {
 
   /** Stores a new memory, under the wanted id if that is free. */
   add(fields: NewMemory, vectors: Float32Array[], wantedId = 0): Memory {
-    const isFree = wantedId > 0 && wantedId <= LARGEST_KEPT_ID && !this.replica.index.get(wantedId);
+    const isFree = wantedId > 0 && wantedId <= LARGEST_KEPT_ID && !this.loaded.index.get(wantedId);
     const id = isFree && !this.changes.removed.has(wantedId) ? wantedId : this.#nextId;
     this.#nextId = Math.max(this.#nextId, id + 1);
     this.changes.added.add(id);
-    return this.put({ id, space: this.replica.name, ...fields }, vectors);
+    return this.put({ id, space: this.loaded.name, ...fields }, vectors);
   }
 
   /** Stores a memory as given. A new text comes with its vectors. */
@@ -66,7 +66,7 @@ export class Draft {
     this.changes.memories.set(memory.id, memory);
     this.changes.usage.delete(memory.id);
     if (vectors) this.changes.vectors.set(memory.id, vectors);
-    this.replica.put(memory, vectors);
+    this.loaded.put(memory, vectors);
     return memory;
   }
 
@@ -75,14 +75,14 @@ export class Draft {
     const after = edited(memory, fields, now);
     if (after.content === memory.content) return this.put(after, vectors);
     this.addHistory(memory.id, [asRevision(memory, after)]);
-    return this.put({ ...after, fingerprint: after.fingerprint ?? digest(memory.content) }, vectors);
+    return this.put({ ...after, fingerprint: after.fingerprint ?? sha256(memory.content) }, vectors);
   }
 
   use(memory: Memory, usage: Pick<Memory, "last_accessed_at" | "recall_count">): Memory {
     const used = { ...memory, ...usage };
     if (this.changes.memories.has(memory.id)) return this.put(used);
     this.changes.usage.set(memory.id, used);
-    this.replica.put(used);
+    this.loaded.put(used);
     return used;
   }
 
@@ -92,21 +92,21 @@ export class Draft {
     for (const part of [memories, usage, vectors, history]) part.delete(id);
     edges.set(id, []);
     removed.add(id);
-    this.replica.remove(id);
+    this.loaded.remove(id);
     this.#bury(tombstone);
   }
 
   /** Keeps the tombstones, and deletes whichever of their memories are here. */
   removeAll(tombstones: readonly Tombstone[]): void {
     for (const tombstone of tombstones) {
-      const memory = this.replica.lookup.byUid(tombstone.uid);
+      const memory = this.loaded.lookup.byUid(tombstone.uid);
       if (memory) this.remove(memory.id, tombstone);
       else this.#bury(tombstone);
     }
   }
 
   #bury(tombstone: Tombstone): void {
-    const { tombstones } = this.replica.catalog;
+    const { tombstones } = this.loaded.catalog;
     const merged = mergeTombstones(tombstones.get(tombstone.uid), tombstone);
     if (isDeepStrictEqual(merged, tombstones.get(merged.uid))) return;
     this.changes.tombstones.set(merged.uid, merged);
@@ -114,7 +114,7 @@ export class Draft {
   }
 
   setOptOut(optOut: OptOut): void {
-    const { optOuts } = this.replica.catalog;
+    const { optOuts } = this.loaded.catalog;
     const merged = mergeOptOuts(optOuts.get(optOut.session), optOut);
     if (isDeepStrictEqual(merged, optOuts.get(merged.session))) return;
     this.changes.optOuts.set(merged.session, merged);
@@ -135,28 +135,28 @@ export class Draft {
   }
 
   setProject(name: string, project: Project | null): void {
-    setOrDelete(name, project, this.changes.projects, this.replica.catalog.projects);
+    setOrDelete(name, project, this.changes.projects, this.loaded.catalog.projects);
   }
 
   setActivity(project: string, days: readonly string[] | null): void {
-    setOrDelete(project, days, this.changes.activity, this.replica.catalog.activity);
+    setOrDelete(project, days, this.changes.activity, this.loaded.catalog.activity);
   }
 
   /** Adds to the days on which a project was used. */
   addActivity(project: string, days: readonly string[]): void {
-    const known = this.replica.catalog.activity.get(project) ?? [];
+    const known = this.loaded.catalog.activity.get(project) ?? [];
     if (days.some((day) => !known.includes(day))) this.setActivity(project, [...new Set([...known, ...days])].sort());
   }
 
   /** Notes that the space, and the project if there is one, was used on a day. Only such days count towards fading. */
   usedOn(day: string, project: string | null): void {
     this.addActivity(WHOLE_SPACE, [day]);
-    if (project !== null && this.replica.catalog.projects.has(project)) this.addActivity(project, [day]);
+    if (project !== null && this.loaded.catalog.projects.has(project)) this.addActivity(project, [day]);
   }
 
-  /** Null deletes the mark. */
-  setMark(key: string, value: unknown): void {
-    this.changes.marks.set(key, value);
+  /** Null deletes the bookmark. */
+  setBookmark(key: string, value: unknown): void {
+    this.changes.bookmarks.set(key, value);
   }
 }
 

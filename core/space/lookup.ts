@@ -1,5 +1,5 @@
-import { comparable } from "../digest.ts";
-import type { Memory } from "../memory.ts";
+import { comparable } from "../hashes.ts";
+import type { Memory } from "../model/memory.ts";
 
 type Referred = Pick<Memory, "project" | "thread" | "ref">;
 

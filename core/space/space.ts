@@ -1,53 +1,50 @@
-import type { Parts } from "../parts.ts";
+import type { Ports } from "../ports/ports.ts";
+import type { Head } from "../ports/store.ts";
 import { giveWay, Queue } from "../queue.ts";
-import type { Head } from "../store.ts";
 import { Draft } from "./draft.ts";
-import { Replica } from "./replica.ts";
+import { LoadedSpace } from "./loaded-space.ts";
 
 /** Fewer changed rows than this are read from the log faster than the whole index is written out. */
 const WORTH_CACHING = 500;
-/** The system tends to wake a client on the core that replied to it, where it would wait behind whatever we do next. */
-const CLIENT_TURN_MS = 3;
 
 /** One user's or team's memories: reads that are up to date, and writes that are applied once, one at a time. */
 export class Space {
   readonly name: string;
   /** Keeps the batches of an import in order while they are embedded side by side. */
   readonly imports = new Queue();
-  readonly #parts: Parts;
+  readonly #ports: Ports;
   readonly #queue = new Queue();
-  #replica: Replica | undefined;
-  #endPause: (() => void) | undefined;
+  #loaded: LoadedSpace | undefined;
 
-  constructor(name: string, parts: Parts) {
+  constructor(name: string, ports: Ports) {
     this.name = name;
-    this.#parts = parts;
+    this.#ports = ports;
   }
 
   get isLoaded(): boolean {
-    return this.#replica !== undefined;
+    return this.#loaded !== undefined;
   }
 
   /** How many memories are loaded. */
   get size(): number {
-    return this.#replica?.index.size ?? 0;
+    return this.#loaded?.index.size ?? 0;
   }
 
   /** How many of those wait for their vectors. */
   get unembedded(): number {
-    return this.#replica?.unembedded.size ?? 0;
+    return this.#loaded?.unembedded.size ?? 0;
   }
 
   /** The space with every commit so far, whichever process made it. */
-  read(): Promise<Replica> {
-    const { store, soleWriter } = this.#parts;
-    return this.#inTurn(async () => (soleWriter && this.#replica) || this.#caughtUp(await store.head(this.name)));
+  read(): Promise<LoadedSpace> {
+    const { store, soleWriter } = this.#ports;
+    return this.#queue.run(async () => (soleWriter && this.#loaded) || this.#caughtUp(await store.head(this.name)));
   }
 
   /** Locks the space, catches up, lets `decide` draft a commit, and resolves once that is on disk. */
   write<T>(decide: (draft: Draft) => T | Promise<T>, requestId?: string): Promise<T> {
-    const { store, stamp } = this.#parts;
-    return this.#inTurn(async () => {
+    const { store, vectorModel } = this.#ports;
+    return this.#queue.run(async () => {
       let draft = undefined as Draft | undefined;
       try {
         const result = await store.exclusively(this.name, async (head) => {
@@ -57,66 +54,62 @@ export class Space {
           const reply = await decide(draft);
           if (draft.isEmpty) return reply;
           const receipt = requestId === undefined ? undefined : { requestId, reply };
-          await store.commit(this.name, { changes: draft.changes, head: draft.head, model: stamp.model, receipt });
+          await store.commit(this.name, {
+            changes: draft.changes,
+            head: draft.head,
+            model: vectorModel.model,
+            receipt,
+          });
           return reply;
         });
         if (draft && !draft.isEmpty) this.#committed(draft);
         return result;
       } catch (error) {
-        // The replica already shows changes that the store may not have.
-        if (draft && !draft.isEmpty) this.#replica = undefined;
+        // The loaded space already shows changes that the store may not have.
+        if (draft && !draft.isEmpty) this.#loaded = undefined;
         throw error;
       }
     });
   }
 
-  /** A write that waits until the reply in hand has left and, unless more work comes, been read. Later requests still see it. */
+  /** A write that lets the reply in hand leave first. Later requests still see it. */
   writeAfterReply(decide: (draft: Draft) => void | Promise<void>): Promise<void> {
-    const pause = Promise.withResolvers<void>();
-    setTimeout(pause.resolve, CLIENT_TURN_MS);
-    void this.#inTurn(() => pause.promise.then(giveWay));
-    const written = this.write(decide);
-    this.#endPause = pause.resolve;
-    return written;
+    void this.#queue.run(giveWay);
+    return this.write(decide);
   }
 
   /** Saves the index for the next start, if enough has changed. */
   cacheIndex(): Promise<void> {
-    return this.#inTurn(() => {
-      const replica = this.#replica;
-      if (!replica || replica.uncached < WORTH_CACHING) return;
-      this.#parts.cache?.write(this.name, replica.position, replica.index.serialize());
-      replica.uncached = 0;
+    return this.#queue.run(() => {
+      const loaded = this.#loaded;
+      if (!loaded || loaded.uncached < WORTH_CACHING) return;
+      this.#ports.cache?.write(this.name, loaded.position, loaded.index.serialize());
+      loaded.uncached = 0;
     });
   }
 
   cacheWasCleared(): void {
-    if (this.#replica) this.#replica.uncached = this.size;
+    if (this.#loaded) this.#loaded.uncached = this.size;
   }
 
-  /** Drops the replica, which loads again when next used. */
+  /** Drops the loaded space, which loads again when next used. */
   unload(): Promise<void> {
-    return this.#inTurn(() => {
-      this.#replica = undefined;
+    return this.#queue.run(() => {
+      this.#loaded = undefined;
     });
   }
 
-  #inTurn<T>(task: () => T | Promise<T>): Promise<T> {
-    this.#endPause?.();
-    return this.#queue.run(task);
-  }
-
-  async #caughtUp(head: Head): Promise<Replica> {
-    if (!this.#replica || !(await this.#replica.catchUp(head))) {
-      this.#replica = await Replica.load(this.name, head, this.#parts);
-      this.#parts.onLoad?.(this.name);
+  async #caughtUp(head: Head): Promise<LoadedSpace> {
+    if (!this.#loaded || !(await this.#loaded.catchUp(head))) {
+      this.#loaded = await LoadedSpace.load(this.name, head, this.#ports);
+      this.#ports.onLoad?.(this.name);
     }
-    return this.#replica;
+    return this.#loaded;
   }
 
-  #committed({ replica, head, changes }: Draft): void {
-    replica.position = head.position;
-    if (changes.edges.size > 0) replica.graph.relinked([...changes.edges.keys()], [...changes.edges.values()].flat());
-    this.#parts.onCommit?.(this.name);
+  #committed({ loaded, head, changes }: Draft): void {
+    loaded.position = head.position;
+    if (changes.edges.size > 0) loaded.graph.relinked([...changes.edges.keys()], [...changes.edges.values()].flat());
+    this.#ports.onCommit?.(this.name);
   }
 }

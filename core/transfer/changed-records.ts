@@ -1,7 +1,7 @@
+import type { TransferRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
+import type { Touched } from "../ports/store.ts";
 import { giveWay, pagesOf } from "../queue.ts";
-import type { TransferRecord } from "../records.ts";
-import type { Touched } from "../store.ts";
 import { historyRecords, keptOutRecords, linkRecords, memoryRecords, projectRecords } from "./export-records.ts";
 
 const PAGE = 100;
@@ -15,18 +15,16 @@ export async function* changedRecords(
   position: number,
   touched: Touched,
 ): AsyncGenerator<TransferRecord[]> {
-  const { parts, space } = context;
-  const replica = await space.read();
-  if (touched.catalog) yield [...projectRecords(replica, () => true), ...keptOutRecords(replica.catalog, touched)];
+  const { ports, space } = context;
+  const loaded = await space.read();
+  if (touched.catalog) yield [...projectRecords(loaded, () => true), ...keptOutRecords(loaded.catalog, touched)];
   const embedded = new Set(touched.embedded);
-  const memories = [...new Set([...touched.memories, ...touched.relinked])].flatMap(
-    (id) => replica.index.get(id) ?? [],
-  );
+  const memories = [...new Set([...touched.memories, ...touched.relinked])].flatMap((id) => loaded.index.get(id) ?? []);
   for (const page of pagesOf(memories, PAGE)) {
     yield await memoryRecords(context, page, [], (id) => embedded.has(id));
     await giveWay();
   }
-  const added = (await parts.store.revisions(space.name, touched.revised)).filter((entry) => entry.position > position);
-  for await (const record of historyRecords(context, replica, added)) yield [record];
-  for (const page of pagesOf(memories, PAGE)) yield await linkRecords(context, replica, page);
+  const added = (await ports.store.revisions(space.name, touched.revised)).filter((entry) => entry.position > position);
+  for await (const record of historyRecords(context, loaded, added)) yield [record];
+  for (const page of pagesOf(memories, PAGE)) yield await linkRecords(context, loaded, page);
 }

@@ -1,14 +1,14 @@
-import { ownerOf } from "../access.ts";
+import { ownerOf } from "../access/actor.ts";
 import { isoTime, isoTimeOrNull } from "../dates.ts";
-import type { Memory } from "../memory.ts";
 import { inOrder } from "../merge/stamps.ts";
+import type { Memory } from "../model/memory.ts";
+import type { TransferRecord } from "../model/records.ts";
+import { PORTABLE } from "../model/records.ts";
+import { inJson, viewOfRevision } from "../model/view.ts";
 import type { Context } from "../operation.ts";
-import type { TransferRecord } from "../records.ts";
-import { PORTABLE } from "../records.ts";
-import type { Replica } from "../space/replica.ts";
-import type { Catalog, RevisionEntry, Touched } from "../store.ts";
-import { WHOLE_SPACE } from "../store.ts";
-import { inJson, viewOfRevision } from "../view.ts";
+import type { Catalog, RevisionEntry, Touched } from "../ports/store.ts";
+import { WHOLE_SPACE } from "../ports/store.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import { readHistory } from "../write/history.ts";
 import { encodeVectors } from "./vectors.ts";
 
@@ -17,7 +17,7 @@ const SHORT_HISTORY = { revisions: 1000, bytes: 1_000_000 };
 const byName = <T>([a]: [string, T], [b]: [string, T]): number => (a < b ? -1 : 1);
 
 /** The projects that pass `wanted`, with their days of use. */
-export function projectRecords({ catalog }: Replica, wanted: (project: string) => boolean): TransferRecord[] {
+export function projectRecords({ catalog }: LoadedSpace, wanted: (project: string) => boolean): TransferRecord[] {
   const projects = [...catalog.projects].sort(byName).filter(([name]) => wanted(name));
   const activity = [...catalog.activity].sort(byName).filter(([name]) => wanted(name));
   return [
@@ -70,7 +70,7 @@ export function keptOutRecords(
 }
 
 /** A user's keys, or a team's members. */
-export async function accessRecords({ parts: { directory }, space }: Context): Promise<TransferRecord[]> {
+export async function accessRecords({ ports: { directory }, space }: Context): Promise<TransferRecord[]> {
   if (space.name.startsWith("team:")) {
     const members = await directory.members({ team: space.name.slice("team:".length) });
     return members.map(({ user_id, role }) => ({ type: "member", user_id, role }));
@@ -96,7 +96,7 @@ export function isLong(entries: readonly RevisionEntry[]): boolean {
 
 /** Each with its revisions among `entries`, unless those are long. */
 export async function memoryRecords(
-  { parts: { store, stamp }, space }: Context,
+  { ports: { store, vectorModel }, space }: Context,
   memories: readonly Memory[],
   entries: readonly RevisionEntry[],
   withVectors: (id: number) => boolean,
@@ -105,7 +105,7 @@ export async function memoryRecords(
   const byId = Map.groupBy(entries, ({ id }) => id);
   const short = ids.flatMap((id) => (isLong(byId.get(id) ?? []) ? [] : (byId.get(id) ?? [])));
   const history = Map.groupBy((await Array.fromAsync(readHistory(store, space.name, short))).flat(), ({ id }) => id);
-  const vectors = await store.vectors(space.name, ids.filter(withVectors), stamp.model);
+  const vectors = await store.vectors(space.name, ids.filter(withVectors), vectorModel.model);
   return memories.map((memory) => {
     const passages = vectors.get(memory.id);
     return {
@@ -113,14 +113,14 @@ export async function memoryRecords(
       stamps: inOrder(memory.stamps),
       history: (history.get(memory.id) ?? []).map(viewOfRevision),
       linked: true,
-      ...(passages && { vectors: encodeVectors(stamp.model, passages) }),
+      ...(passages && { vectors: encodeVectors(vectorModel.model, passages) }),
     };
   });
 }
 
 export async function* historyRecords(
-  { parts: { store }, space }: Context,
-  { index }: Replica,
+  { ports: { store }, space }: Context,
+  { index }: LoadedSpace,
   entries: readonly RevisionEntry[],
 ): AsyncGenerator<TransferRecord> {
   for await (const page of readHistory(store, space.name, entries)) {
@@ -132,15 +132,15 @@ export async function* historyRecords(
 }
 
 export async function linkRecords(
-  { actor, parts, space }: Context,
-  { index }: Replica,
+  { actor, ports, space }: Context,
+  { index }: LoadedSpace,
   memories: readonly Memory[],
 ): Promise<TransferRecord[]> {
   const uidOf = (id: number | null): string | undefined => {
     const other = id === null ? undefined : index.get(id);
     return other && actor.sees(other) ? other.uid : undefined;
   };
-  const stored = await parts.store.edgesFrom(
+  const stored = await ports.store.edgesFrom(
     space.name,
     memories.map((memory) => memory.id),
   );

@@ -1,12 +1,12 @@
-import { ownerOf, userName } from "../access.ts";
-import type { Key } from "../directory.ts";
+import { ownerOf, userName } from "../access/actor.ts";
+import type { CheckedRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
-import type { CheckedRecord } from "../records.ts";
+import type { Key } from "../ports/directory.ts";
 import type { Change, ImportOptions } from "./outcome.ts";
 
 /** Takes in keys and memberships. Of two keys for one agent the later stands, and a revocation is never undone. */
 export async function importAccess(
-  { parts: { directory }, space, now }: Context,
+  { ports: { directory }, space, now }: Context,
   records: readonly CheckedRecord[],
   { dry_run }: ImportOptions,
 ): Promise<Change[]> {

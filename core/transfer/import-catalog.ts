@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { digest } from "../digest.ts";
+import { sha256 } from "../hashes.ts";
 import type { ProjectMerge } from "../merge/projects.ts";
 import { mergeProjects } from "../merge/projects.ts";
+import type { CheckedRecord, RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
+import type { Project } from "../ports/store.ts";
+import { WHOLE_SPACE } from "../ports/store.ts";
 import { moveProjects } from "../projects.ts";
-import type { CheckedRecord, RecordOf } from "../records.ts";
 import type { Space } from "../space/space.ts";
-import type { Project } from "../store.ts";
-import { WHOLE_SPACE } from "../store.ts";
 import { purge, tombstonesFor } from "../write/purge.ts";
 import type { Change, ImportOptions } from "./outcome.ts";
 import { changeTo } from "./outcome.ts";
@@ -37,7 +37,7 @@ export async function importCatalog(
   const names = localNames.get(space) ?? new Map<string, string>();
   localNames.set(space, names);
   return space.write((draft) => {
-    const { projects } = draft.replica.catalog;
+    const { projects } = draft.loaded.catalog;
     const merge = mergeProjects(projects.values(), incoming, trust);
     const changes = describe(projects, merge);
     // In a dry run the memories still have their projects' old names.
@@ -55,7 +55,7 @@ export async function importCatalog(
       draft.addActivity(project === null ? WHOLE_SPACE : localProject(context, project), days);
     }
     for (const { session, closed, since } of optOuts) {
-      if (trust || !draft.replica.catalog.optOuts.has(session)) draft.setOptOut({ session, closed, since });
+      if (trust || !draft.loaded.catalog.optOuts.has(session)) draft.setOptOut({ session, closed, since });
     }
     return changes;
   });
@@ -63,7 +63,7 @@ export async function importCatalog(
 
 /** Format 1 knew a project that has no folder by its name alone, so its uid follows from that, as in the migration. */
 function projectOf({ name, aliases, uids, named_at }: RecordOf<"project">): Project {
-  return { name, aliases, uids: uids ?? (aliases.length === 0 ? [digest(name)] : []), named_at: named_at ?? 0 };
+  return { name, aliases, uids: uids ?? (aliases.length === 0 ? [sha256(name)] : []), named_at: named_at ?? 0 };
 }
 
 function describe(before: ReadonlyMap<string, Project>, { projects, moved }: ProjectMerge): Change[] {

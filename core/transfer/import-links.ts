@@ -1,8 +1,8 @@
-import { comparable } from "../digest.ts";
-import type { Edge } from "../edge.ts";
-import { isCurrent, type Memory } from "../memory.ts";
+import { comparable } from "../hashes.ts";
+import type { Edge } from "../model/edge.ts";
+import { isCurrent, type Memory } from "../model/memory.ts";
+import type { RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
-import type { RecordOf } from "../records.ts";
 import type { Draft } from "../space/draft.ts";
 import { livingUid } from "./kept-out.ts";
 import type { ImportOptions } from "./outcome.ts";
@@ -13,16 +13,16 @@ export async function importLinks(
   records: readonly RecordOf<"links">[],
   { trust }: ImportOptions,
 ): Promise<void> {
-  const { actor, parts, space } = context;
+  const { actor, ports, space } = context;
   if (records.length === 0) return;
   await space.write(async (draft) => {
-    const { lookup, catalog, index } = draft.replica;
+    const { lookup, catalog, index } = draft.loaded;
     const find = (uid: string | null | undefined): Memory | undefined => {
       const memory = uid ? lookup.byUid(livingUid(catalog, uid)) : undefined;
       return memory && actor.sees(memory) ? memory : undefined;
     };
     const ids = records.flatMap(({ uid }) => find(uid)?.id ?? []);
-    const stored = Map.groupBy(await parts.store.edgesFrom(space.name, ids), (edge) => edge.source);
+    const stored = Map.groupBy(await ports.store.edgesFrom(space.name, ids), (edge) => edge.source);
     const rivals: [Memory, Memory][] = [];
     for (const record of records) {
       const memory = find(record.uid);
@@ -59,7 +59,7 @@ function addEdges(draft: Draft, source: number, stored: readonly Edge[], edges: 
 }
 
 /** Two machines each replaced one fact, in different ways. Both stay, as a conflict for a person to settle. */
-async function markRivals({ actor, parts }: Context, draft: Draft, pair: readonly Memory[]): Promise<void> {
+async function markRivals({ actor, ports }: Context, draft: Draft, pair: readonly Memory[]): Promise<void> {
   const [one, other] = pair.map((memory) => latestOf(draft, memory));
   const later = newer(one, other) ?? one;
   const earlier = later === one ? other : one;
@@ -67,11 +67,11 @@ async function markRivals({ actor, parts }: Context, draft: Draft, pair: readonl
   if (earlier.stamps.outdated !== undefined || earlier.approved || !actor.mayChange(earlier)) return;
   if (earlier.outdated_by === null) draft.put({ ...earlier, outdated_by: later.id });
   const conflict: Edge = { source: later.id, target: earlier.id, kind: "conflict", weight: 1 };
-  addEdges(draft, later.id, await parts.store.edgesFrom(later.space, [later.id]), [conflict]);
+  addEdges(draft, later.id, await ports.store.edgesFrom(later.space, [later.id]), [conflict]);
 }
 
 /** The end of a memory's line of successors. */
-function latestOf({ replica: { index } }: Draft, memory: Memory): Memory {
+function latestOf({ loaded: { index } }: Draft, memory: Memory): Memory {
   const line = new Set([index.get(memory.id) ?? memory]);
   for (const { superseded_by } of line) {
     const next = index.get(superseded_by ?? 0);

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Memory, Part, Revision } from "../memory.ts";
 import { asRevision, mergeMemories } from "../merge/memory.ts";
 import { partsChanged } from "../merge/stamps.ts";
+import type { Memory, Part, Revision } from "../model/memory.ts";
+import type { RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import { ensureProject } from "../projects.ts";
-import type { RecordOf } from "../records.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
-import type { Replica } from "../space/replica.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import { embedWaiting, vectorsFor } from "../write/embed.ts";
 import { unknownTo } from "../write/history.ts";
 import { relink } from "../write/relink.ts";
-import { type Arrival, identify, readBefore, scrubbedHistory } from "./arrival.ts";
+import { type IncomingMemory, identify, readBefore, scrubbedHistory } from "./incoming.ts";
 import { changeTo, type Imported, type ImportOptions } from "./outcome.ts";
 import { reread } from "./reread.ts";
 import { decodeVectors } from "./vectors.ts";
@@ -26,47 +26,47 @@ interface Update {
   history: Revision[];
 }
 
-/** Gives each arrival with a new text its vectors: those that it carries, or else fresh ones, or none for now. */
-export async function embedArrivals(
-  { actor, parts, space }: Context,
-  replica: Replica,
-  arrivals: readonly Arrival[],
+/** Gives each incoming memory with a new text its vectors: those that it carries, or else fresh ones, or none for now. */
+export async function embedIncoming(
+  { actor, ports, space }: Context,
+  loaded: LoadedSpace,
+  batch: readonly IncomingMemory[],
   { background }: ImportOptions,
 ): Promise<void> {
-  const wanting: Arrival[] = [];
+  const wanting: IncomingMemory[] = [];
   const waiting: Memory[] = [];
-  for (const arrival of arrivals) {
-    const { record, fields } = arrival;
-    const known = identify(replica, arrival) ?? readBefore(replica, actor, arrival);
-    if (known && replica.unembedded.has(known.id)) waiting.push(known);
-    if (known && (known.content === fields.content || !identify(replica, arrival))) continue;
+  for (const incoming of batch) {
+    const { record, fields } = incoming;
+    const known = identify(loaded, incoming) ?? readBefore(loaded, actor, incoming);
+    if (known && loaded.unembedded.has(known.id)) waiting.push(known);
+    if (known && (known.content === fields.content || !identify(loaded, incoming))) continue;
     const carried = fields.content === record.content ? record.vectors : undefined;
-    arrival.vectors = carried ? decodeVectors(carried, parts.stamp, passagesOf(fields).length) : undefined;
-    if (!arrival.vectors) wanting.push(arrival);
+    incoming.vectors = carried ? decodeVectors(carried, ports.vectorModel, passagesOf(fields).length) : undefined;
+    if (!incoming.vectors) wanting.push(incoming);
   }
   const vectors = background
     ? []
     : await vectorsFor(
-        parts,
+        ports,
         wanting.map(({ fields }) => fields),
       );
-  for (const [at, arrival] of wanting.entries()) arrival.vectors = vectors[at] ?? [];
-  if (!background) await embedWaiting(parts, space, waiting);
+  for (const [at, incoming] of wanting.entries()) incoming.vectors = vectors[at] ?? [];
+  if (!background) await embedWaiting(ports, space, waiting);
 }
 
 /** Decides what a record does to the store as it is, and counts that in `result`. It changes nothing. */
 export async function planMemory(
   context: Context,
-  replica: Replica,
-  arrival: Arrival,
+  loaded: LoadedSpace,
+  incoming: IncomingMemory,
   { trust }: ImportOptions,
   result: Imported,
 ): Promise<Update | "new" | undefined> {
-  const known = identify(replica, arrival);
+  const known = identify(loaded, incoming);
   // A purge may have come since the batch was read.
   const isNew =
-    !known && !readBefore(replica, context.actor, arrival) && !replica.catalog.tombstones.has(arrival.fields.uid);
-  const update = known && context.actor.mayChange(known) ? await updateOf(context, known, arrival, trust) : undefined;
+    !known && !readBefore(loaded, context.actor, incoming) && !loaded.catalog.tombstones.has(incoming.fields.uid);
+  const update = known && context.actor.mayChange(known) ? await updateOf(context, known, incoming, trust) : undefined;
   const parts = update ? partsChanged(update.known, update.memory) : [];
   const isAllowed = trust || !known?.approved || !parts.some((part) => BINDING.includes(part));
   if (known && parts.length > 0) result.changes.push(changeTo(known, { action: "update", parts }, isAllowed));
@@ -74,18 +74,18 @@ export async function planMemory(
   return isNew ? "new" : isAllowed ? update : undefined;
 }
 
-export function storeMemory(draft: Draft, arrival: Arrival, plan: Update | "new"): void {
-  const { record, fields } = arrival;
+export function storeMemory(draft: Draft, incoming: IncomingMemory, plan: Update | "new"): void {
+  const { record, fields } = incoming;
   const wanted = plan === "new" ? fields : plan.memory;
   const isNewText = plan === "new" || plan.memory.content !== plan.known.content;
   // An earlier record of the same batch may have changed the text since the batch was embedded.
-  const vectors = isNewText ? (arrival.vectors ?? []) : undefined;
+  const vectors = isNewText ? (incoming.vectors ?? []) : undefined;
   const project = wanted.project === null ? null : ensureProject(draft, wanted.project);
   const memory =
     plan === "new"
       ? draft.add({ ...fields, project }, vectors ?? [], record.id ?? undefined)
       : draft.put({ ...plan.memory, project }, vectors);
-  draft.addHistory(memory.id, plan === "new" ? arrival.history : plan.history);
+  draft.addHistory(memory.id, plan === "new" ? incoming.history : plan.history);
   if (vectors && record.linked) draft.link(memory.id, []);
   else if (vectors) relink(draft, memory, vectors);
 }
@@ -96,33 +96,38 @@ export async function storeHistory(
   record: RecordOf<"history">,
   options: ImportOptions,
 ): Promise<void> {
-  const { actor, parts, space } = context;
+  const { actor, ports, space } = context;
   await space.write(async (draft) => {
-    const memory = draft.replica.lookup.byUid(record.uid);
+    const memory = draft.loaded.lookup.byUid(record.uid);
     if (!memory || !actor.mayChange(memory)) return;
-    const entries = await parts.store.revisions(space.name, [memory.id]);
+    const entries = await ports.store.revisions(space.name, [memory.id]);
     draft.addHistory(memory.id, unknownTo(entries, scrubbedHistory(record.revisions, options)));
   });
 }
 
 /** Undefined if the record changes nothing. */
-async function updateOf(context: Context, known: Memory, given: Arrival, trust: boolean): Promise<Update | undefined> {
+async function updateOf(
+  context: Context,
+  known: Memory,
+  given: IncomingMemory,
+  trust: boolean,
+): Promise<Update | undefined> {
   // A text that is stored here as it is in the record is the same text, even if today's rules would scrub it.
   const isSameText = given.record.content === known.content;
-  const arrival = isSameText ? { ...given, fields: { ...given.fields, content: known.content } } : given;
-  const needsHistory = arrival.fields.content !== known.content || arrival.history.length > 0;
-  const entries = needsHistory ? await context.parts.store.revisions(known.space, [known.id]) : [];
-  const copy = arrival.isCopy ? copyOf(known, arrival, trust) : undefined;
-  const memory = copy ? mergeMemories(known, copy) : reread(known, entries, arrival, context.now);
+  const incoming = isSameText ? { ...given, fields: { ...given.fields, content: known.content } } : given;
+  const needsHistory = incoming.fields.content !== known.content || incoming.history.length > 0;
+  const entries = needsHistory ? await context.ports.store.revisions(known.space, [known.id]) : [];
+  const copy = incoming.isCopy ? copyOf(known, incoming, trust) : undefined;
+  const memory = copy ? mergeMemories(known, copy) : reread(known, entries, incoming, context.now);
   const replaced = [known, ...(copy ? [copy] : [])].filter(({ content }) => content !== memory.content);
-  const history = unknownTo(entries, [...arrival.history, ...replaced.map((old) => asRevision(old, memory))]);
+  const history = unknownTo(entries, [...incoming.history, ...replaced.map((old) => asRevision(old, memory))]);
   return history.length === 0 && isDeepStrictEqual(memory, known) ? undefined : { known, memory, history };
 }
 
-function copyOf(known: Memory, { record, fields }: Arrival, trust: boolean): Memory {
+function copyOf(known: Memory, { record, fields }: IncomingMemory, trust: boolean): Memory {
   const copy = { ...fields, id: known.id, space: known.space };
   if (trust && record.stamps) return copy;
-  // Such a record comes without an approval, or with a guess at its text's stamp. It takes neither from the same text.
+  // Such a record comes without an approval, or with a guess at its text's vectorModel. It takes neither from the same text.
   const text = copy.content === known.content && {
     approved: known.approved || copy.approved,
     origin: known.origin === "person" ? known.origin : copy.origin,

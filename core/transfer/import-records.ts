@@ -1,16 +1,16 @@
 /** The one way by which records enter a store: an import, a restore from the snapshots, captured talk and sync. */
-import { keeperOf, requireKeeper, spaceOf } from "../access.ts";
+import { keeperOf, requireKeeper, spaceOf } from "../access/actor.ts";
+import { requireWrite } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
-import { requireWrite } from "../guards.ts";
+import { type CheckedRecord, transferRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import { giveWay } from "../queue.ts";
-import { type CheckedRecord, transferRecord } from "../records.ts";
 import { validate } from "../validation.ts";
-import { type Arrival, arrivalOf, identify } from "./arrival.ts";
 import { importAccess } from "./import-access.ts";
 import { importCatalog, importTombstones, localProject } from "./import-catalog.ts";
 import { importLinks } from "./import-links.ts";
-import { embedArrivals, planMemory, storeHistory, storeMemory } from "./import-memories.ts";
+import { embedIncoming, planMemory, storeHistory, storeMemory } from "./import-memories.ts";
+import { type IncomingMemory, identify, incomingOf } from "./incoming.ts";
 import { keptOutBy, livingUid } from "./kept-out.ts";
 import type { Imported, ImportOptions } from "./outcome.ts";
 
@@ -58,7 +58,7 @@ async function mergeInto(
   const prepared = prepare(context, records, options, result);
   prepared.catch(() => {});
   await context.space.imports.run(async () => {
-    const arrivals = await prepared;
+    const batch = await prepared;
     const purges = await importTombstones(
       context,
       records.filter((record) => record.type === "tombstone"),
@@ -66,7 +66,7 @@ async function mergeInto(
     );
     result.updated += purges.filter(({ withheld }) => !withheld).length;
     result.changes.push(...purges, ...(options.trust ? await importAccess(context, records, options) : []));
-    await mergeMemoriesOf(context, arrivals, options, result);
+    await mergeMemoriesOf(context, batch, options, result);
     if (options.dry_run) return;
     for (const record of records) if (record.type === "history") await storeHistory(context, record, options);
     await importLinks(
@@ -82,10 +82,10 @@ async function prepare(
   records: CheckedRecord[],
   options: ImportOptions,
   result: Imported,
-): Promise<Arrival[]> {
+): Promise<IncomingMemory[]> {
   result.changes.push(...(await importCatalog(context, records, options)));
-  const replica = await context.space.read();
-  const { catalog } = replica;
+  const loaded = await context.space.read();
+  const { catalog } = loaded;
   const isKeptOut = keptOutBy(catalog);
   const all = records
     .filter((record) => "content" in record)
@@ -97,29 +97,32 @@ async function prepare(
           ? livingUid(catalog, record.uid)
           : record.uid,
     }))
-    .map((record) => arrivalOf(context, record, options));
-  const isStored = (arrival: Arrival): boolean => identify(replica, arrival)?.content === arrival.fields.content;
-  const arrivals = all.filter((arrival) => arrival.fields.content !== "" && (isStored(arrival) || !isKeptOut(arrival)));
-  result.skipped += all.length - arrivals.length;
-  if (!options.dry_run) await embedArrivals(context, replica, arrivals, options);
-  return arrivals;
+    .map((record) => incomingOf(context, record, options));
+  const isStored = (incoming: IncomingMemory): boolean =>
+    identify(loaded, incoming)?.content === incoming.fields.content;
+  const batch = all.filter(
+    (incoming) => incoming.fields.content !== "" && (isStored(incoming) || !isKeptOut(incoming)),
+  );
+  result.skipped += all.length - batch.length;
+  if (!options.dry_run) await embedIncoming(context, loaded, batch, options);
+  return batch;
 }
 
 async function mergeMemoriesOf(
   context: Context,
-  arrivals: Arrival[],
+  batch: IncomingMemory[],
   options: ImportOptions,
   result: Imported,
 ): Promise<void> {
   let next = 0;
-  while (next < arrivals.length) {
+  while (next < batch.length) {
     await context.space.write(async (draft) => {
       const deadline = performance.now() + SLICE;
       do {
-        const arrival = arrivals[next++];
-        const plan = await planMemory(context, draft.replica, arrival, options, result);
-        if (plan && !options.dry_run) storeMemory(draft, arrival, plan);
-      } while (next < arrivals.length && performance.now() < deadline);
+        const incoming = batch[next++];
+        const plan = await planMemory(context, draft.loaded, incoming, options, result);
+        if (plan && !options.dry_run) storeMemory(draft, incoming, plan);
+      } while (next < batch.length && performance.now() < deadline);
     });
     await giveWay();
   }

@@ -1,8 +1,8 @@
 /** What an import must not bring in: what was purged, and sessions for which capture was off. */
-import { stableUid } from "../digest.ts";
-import type { Catalog } from "../store.ts";
+import { stableUid } from "../hashes.ts";
+import type { Catalog } from "../ports/store.ts";
 import { refDigest, textDigest } from "../write/purge.ts";
-import type { Arrival } from "./arrival.ts";
+import type { IncomingMemory } from "./incoming.ts";
 
 /**
  * A purged note's uid is dead for good, so its corrected file comes in under one that follows from it, and is found
@@ -18,7 +18,7 @@ export function livingUid({ tombstones }: Catalog, uid: string): string {
  * Gives a test of whether a record is to stay out. One that has a uid is known by that alone, so the same words in
  * another memory are safe. A file's note is known by what it says, as its uid comes from a name that may change.
  */
-export function keptOutBy({ tombstones, optOuts }: Catalog): (arrival: Arrival) => boolean {
+export function keptOutBy({ tombstones, optOuts }: Catalog): (incoming: IncomingMemory) => boolean {
   let purged: Set<string> | undefined;
   return ({ record, fields, isCopy }) => {
     if (tombstones.has(fields.uid)) return true;

@@ -1,4 +1,4 @@
-import type { Memory, Part } from "../memory.ts";
+import type { Memory, Part } from "../model/memory.ts";
 
 export interface ImportOptions {
   /** The records are the person's own: they may approve, purge, bring keys, and change approved rules and projects. */

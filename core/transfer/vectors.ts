@@ -1,4 +1,4 @@
-import type { Stamp } from "../store.ts";
+import type { VectorModel } from "../ports/store.ts";
 
 /** Vectors as a snapshot holds them. */
 export interface EncodedVectors {
@@ -18,7 +18,7 @@ export function encodeVectors(model: string, vectors: readonly Float32Array[]): 
 /** Undefined unless they are `count` unit vectors of the store's model. The text is then embedded again. */
 export function decodeVectors(
   encoded: EncodedVectors,
-  { model, width }: Stamp,
+  { model, width }: VectorModel,
   count: number,
 ): Float32Array[] | undefined {
   if (encoded.model !== model || encoded.passages.length !== count) return undefined;

@@ -1,6 +1,6 @@
 import { dayOf } from "../dates.ts";
-import { LIMITS } from "../limits.ts";
-import type { Memory } from "../memory.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { Memory } from "../model/memory.ts";
 import type { RecallInput, Search } from "../operations/recall.ts";
 import { inScope } from "../projects.ts";
 import type { Hit, Signal } from "../recall/hit.ts";

@@ -1,4 +1,4 @@
-import type { MemoryView } from "../view.ts";
+import type { MemoryView } from "../model/view.ts";
 
 /** What must hold, in this order, for a stored text to reach a model and be acted on. */
 export const LINKS = ["store", "results", "rank", "context", "trust"] as const;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { query } from "../fields.ts";
+import { query } from "../model/schemas.ts";
 import { operation } from "../operation.ts";
 import { recallInput } from "../operations/recall.ts";
 import { mentions, mentionsWord } from "./mention.ts";

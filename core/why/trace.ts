@@ -1,10 +1,10 @@
-import { LIMITS } from "../limits.ts";
-import { isCurrent, type Memory } from "../memory.ts";
+import { LIMITS } from "../model/limits.ts";
+import { isCurrent, type Memory } from "../model/memory.ts";
+import { rounded, viewOf } from "../model/view.ts";
 import type { Context } from "../operation.ts";
 import { type RecallInput, type Search, search } from "../operations/recall.ts";
 import { inScope } from "../projects.ts";
 import type { Hit } from "../recall/hit.ts";
-import { rounded, viewOf } from "../view.ts";
 import { dropped, edited, notPacked, notSearched, notStored, outranked, unapproved } from "./breaks.ts";
 import { type Break, chainOf, type Trace } from "./chain.ts";
 import { holdersOf } from "./holders.ts";

@@ -1,7 +1,7 @@
-import type { Actor } from "../access.ts";
+import type { Actor } from "../access/actor.ts";
 import { compareFacts } from "../language/change.ts";
-import { isCurrent, isStatement, type Memory } from "../memory.ts";
-import type { Replica } from "../space/replica.ts";
+import { isCurrent, isStatement, type Memory } from "../model/memory.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 
 const COMPARED = 8;
 
@@ -23,7 +23,7 @@ export interface Comparison {
 }
 
 /** Compares with the nearest statements that the actor sees. Only those of one project and visibility merge or replace. */
-export function compare(replica: Replica, actor: Actor, incoming: Incoming, vectors: Float32Array[]): Comparison {
+export function compare(loaded: LoadedSpace, actor: Actor, incoming: Incoming, vectors: Float32Array[]): Comparison {
   const result: Comparison = { outdated: [], conflicts: [] };
   if (incoming.kind === "episode") return result;
 
@@ -34,13 +34,13 @@ export function compare(replica: Replica, actor: Actor, incoming: Incoming, vect
     isAlongside(memory) && (memory.kind === incoming.kind || (incoming.kind === "note" && memory.kind === "rule"));
   const isKnown = (memory: Memory): boolean => isCurrent(memory) && actor.sees(memory);
 
-  result.same = replica.lookup.byText(incoming.content, (memory) => isKnown(memory) && canAbsorb(memory));
+  result.same = loaded.lookup.byText(incoming.content, (memory) => isKnown(memory) && canAbsorb(memory));
   if (result.same || !isStatement(incoming)) return result;
 
   const isRelated = (memory: Memory): boolean =>
     isStatement(memory) && (memory.project === incoming.project || memory.project === null) && isKnown(memory);
-  const { cosines } = replica.index;
-  for (const { memory, cosine } of replica.index.nearest(vectors[0], isRelated, COMPARED)) {
+  const { cosines } = loaded.index;
+  for (const { memory, cosine } of loaded.index.nearest(vectors[0], isRelated, COMPARED)) {
     if (cosine < cosines.compared) break;
     const verdict = compareFacts(memory.content, incoming.content, cosine, cosines);
     const isLater = memory.created_at > (incoming.said_at ?? Infinity);

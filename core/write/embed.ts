@@ -3,17 +3,17 @@
  * Until they get them they are found by their words.
  */
 import { linksOf } from "../graph/link.ts";
-import { isStatement, type Memory } from "../memory.ts";
-import type { Parts } from "../parts.ts";
+import { isStatement, type Memory } from "../model/memory.ts";
+import type { Ports } from "../ports/ports.ts";
 import { passagesOf } from "../search/passages.ts";
-import type { Replica } from "../space/replica.ts";
+import type { LoadedSpace } from "../space/loaded-space.ts";
 import type { Space } from "../space/space.ts";
 
 /** So few take under a second, which is better waited for than answered without. */
 const WORTH_WAITING_FOR = { memories: 50, characters: 20_000 };
 
 /** In the order in which they are wanted: what is pinned or approved, then notes and rules, and the newest of each first. */
-export function waitingIn({ index, unembedded }: Replica): Memory[] {
+export function waitingIn({ index, unembedded }: LoadedSpace): Memory[] {
   const urgency = (memory: Memory): number => (memory.pinned || memory.approved ? 2 : Number(isStatement(memory)));
   return [...unembedded]
     .flatMap((id) => index.get(id) ?? [])
@@ -22,7 +22,7 @@ export function waitingIn({ index, unembedded }: Replica): Memory[] {
 
 /** One list of vectors for each memory. */
 export async function vectorsFor(
-  { embedder }: Pick<Parts, "embedder">,
+  { embedder }: Pick<Ports, "embedder">,
   memories: readonly Pick<Memory, "content" | "speaker" | "kind">[],
 ): Promise<Float32Array[][]> {
   const passages = memories.map(passagesOf);
@@ -31,13 +31,13 @@ export async function vectorsFor(
 }
 
 /** Gives vectors to those of the memories that still wait, and to notes their links to similar ones. */
-export async function embedWaiting(parts: Parts, space: Space, memories: readonly Memory[]): Promise<void> {
+export async function embedWaiting(ports: Ports, space: Space, memories: readonly Memory[]): Promise<void> {
   if (memories.length === 0) return;
-  const vectors = await vectorsFor(parts, memories);
+  const vectors = await vectorsFor(ports, memories);
   await space.write(async (draft) => {
-    const { index, unembedded } = draft.replica;
+    const { index, unembedded } = draft.loaded;
     const statements = memories.filter(isStatement).map(({ id }) => id);
-    const edges = Map.groupBy(await parts.store.edgesFrom(space.name, statements), (edge) => edge.source);
+    const edges = Map.groupBy(await ports.store.edgesFrom(space.name, statements), (edge) => edge.source);
     for (const [at, { id, content }] of memories.entries()) {
       const memory = index.get(id);
       if (memory?.content !== content || !unembedded.has(id)) continue;
@@ -50,11 +50,11 @@ export async function embedWaiting(parts: Parts, space: Space, memories: readonl
 }
 
 /** The space, with every memory embedded unless that would keep the caller waiting. */
-export async function readEmbedded(parts: Parts, space: Space): Promise<Replica> {
-  const replica = await space.read();
-  if (replica.unembedded.size === 0 || replica.unembedded.size > WORTH_WAITING_FOR.memories) return replica;
-  const waiting = waitingIn(replica);
-  if (waiting.reduce((sum, { content }) => sum + content.length, 0) > WORTH_WAITING_FOR.characters) return replica;
-  await embedWaiting(parts, space, waiting);
+export async function readEmbedded(ports: Ports, space: Space): Promise<LoadedSpace> {
+  const loaded = await space.read();
+  if (loaded.unembedded.size === 0 || loaded.unembedded.size > WORTH_WAITING_FOR.memories) return loaded;
+  const waiting = waitingIn(loaded);
+  if (waiting.reduce((sum, { content }) => sum + content.length, 0) > WORTH_WAITING_FOR.characters) return loaded;
+  await embedWaiting(ports, space, waiting);
   return space.read();
 }

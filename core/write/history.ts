@@ -1,8 +1,8 @@
 /** A history has no bound on its size, so its texts are only ever read a page at a time. */
-import { digest } from "../digest.ts";
-import type { Revision } from "../memory.ts";
+import { sha256 } from "../hashes.ts";
+import type { Revision } from "../model/memory.ts";
+import type { RevisionEntry, Store } from "../ports/store.ts";
 import { giveWay } from "../queue.ts";
-import type { RevisionEntry, Store } from "../store.ts";
 
 const PAGE_BYTES = 1_000_000;
 /** What a revision costs beside its text, so that a page of tiny ones has a bound too. */
@@ -66,6 +66,6 @@ export function unknownTo(entries: readonly RevisionEntry[], revisions: readonly
   const replacedAt = new Map(entries.map((entry) => [`${entry.written_at} ${entry.digest}`, entry.replaced_at]));
   return revisions.filter(
     ({ content, written_at, replaced_at }) =>
-      replaced_at < (replacedAt.get(`${written_at} ${digest(content)}`) ?? Infinity),
+      replaced_at < (replacedAt.get(`${written_at} ${sha256(content)}`) ?? Infinity),
   );
 }

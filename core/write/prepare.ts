@@ -1,6 +1,6 @@
 import { MemoryError } from "../errors.ts";
 import { isMereQuestion } from "../language/question.ts";
-import { isStatement, type Kind } from "../memory.ts";
+import { isStatement, type Kind } from "../model/memory.ts";
 import { scrubSecrets } from "../scrub/secrets.ts";
 
 /** The text as it may be stored, and the kinds of secret that were taken out of it. */

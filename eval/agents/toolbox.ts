@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { messageOf } from "../../core/errors.ts";
-import { VERSION } from "../../daemon/version.ts";
+import { VERSION } from "../../platform/version.ts";
 import type { ToolCall, Window } from "./agent.ts";
 
 /** As OpenAI's API declares a function. */

@@ -1,19 +1,19 @@
-import { resolveProject } from "../../clients/project.ts";
 import { hookSettings } from "../../clients/setup/hook-settings.ts";
-import { KEYLESS_AGENT } from "../../core/access.ts";
-import type { Caller } from "../../core/caller.ts";
+import { KEYLESS_AGENT } from "../../core/access/actor.ts";
 import { MemoryError } from "../../core/errors.ts";
+import { frameMemories } from "../../core/injection/frame.ts";
+import type { Caller } from "../../core/model/caller.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import type { ExportPage } from "../../core/operations/export.ts";
 import { pagesOf } from "../../core/queue.ts";
-import type { TransferRecord } from "../../core/records.ts";
 import { scrubSecrets } from "../../core/scrub/secrets.ts";
-import { frameMemories } from "../../core/sessions/frame.ts";
 import { chainOf, type Trace } from "../../core/why/chain.ts";
-import { type Call, OwnerClient } from "../../daemon/client.ts";
-import { callerOf } from "../../daemon/local-caller.ts";
-import { asEnvironment, readSettings, type Settings } from "../../daemon/settings.ts";
-import { VERSION } from "../../daemon/version.ts";
+import { type Call, DaemonClient } from "../../daemon/client.ts";
+import { resolveProject } from "../../home/project.ts";
+import { asEnvironment, readSettings, type Settings } from "../../home/settings.ts";
 import { localTimeZone, selfCommand } from "../../platform/process.ts";
+import { VERSION } from "../../platform/version.ts";
+import { callerOf } from "../../rpc/local-caller.ts";
 import { type Plan, recallOf } from "../plan.ts";
 import { type Contents, expectsWords, type Question } from "../suite.ts";
 import { withUnimported } from "../unimported.ts";
@@ -141,7 +141,7 @@ export async function ourMemory(scratch: string, person: Person, plan: Plan): Pr
     MEMORY_HOOK_DEADLINE_MS: String(HOOK_DEADLINE_MS),
   };
   const settings = await readSettings({}, env);
-  const client = new OwnerClient(settings, callerOf(settings, "shell"));
+  const client = new DaemonClient(settings, callerOf(settings, "shell"));
   return {
     name: `memory ${VERSION}`,
     limits: [],

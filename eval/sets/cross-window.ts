@@ -1,4 +1,4 @@
-import { digest } from "../../core/digest.ts";
+import { sha256 } from "../../core/hashes.ts";
 import type { Question, Suite } from "../suite.ts";
 import { type Draw, type Language, SCENARIOS } from "./scenarios.ts";
 
@@ -6,7 +6,7 @@ const LANGUAGE_NAMES: Record<Language, string> = { en: "English", ru: "Russian" 
 
 function seeded(seed: string): Draw {
   let draws = 0;
-  return (least, most) => least + (Number.parseInt(digest(`${seed}/${draws++}`).slice(0, 12), 16) % (most - least + 1));
+  return (least, most) => least + (Number.parseInt(sha256(`${seed}/${draws++}`).slice(0, 12), 16) % (most - least + 1));
 }
 
 function questionsIn(language: Language, runs: number, seed: string): Question[] {

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { Section } from "../suite.ts";
 
 /** The fifth category has no reference answers. */

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { Question, Section } from "../suite.ts";
 
 /** One question of LongMemEval (Wu et al., 2024), with the sessions to search. */

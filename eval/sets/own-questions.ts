@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { comparable, digest } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
-import { label, query } from "../../core/fields.ts";
+import { comparable, sha256 } from "../../core/hashes.ts";
+import { label, query } from "../../core/model/schemas.ts";
 import { validate } from "../../core/validation.ts";
 import { abstains } from "../grade.ts";
 import type { Question, Suite } from "../suite.ts";
@@ -52,7 +52,7 @@ function questionOf(given: unknown, usualRepeats: number): Question {
   const { question, expect = [], pattern = [], reject, evidence, repeats, group, id } = validate(entry, given);
   if (expect.length + pattern.length === 0) throw new Error("it needs an expect or a pattern");
   return {
-    id: id ?? digest(comparable(question)).slice(0, 12),
+    id: id ?? sha256(comparable(question)).slice(0, 12),
     text: question,
     expected: expect.some(abstains)
       ? { unknown: true }

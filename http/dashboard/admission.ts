@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { digest } from "../../core/digest.ts";
+import { sha256 } from "../../core/hashes.ts";
 
 /**
  * Lets one browser in. The token is printed, and so is good for one exchange only. The session that it buys travels in
@@ -11,14 +11,14 @@ export class Admission {
 
   /** The session, if `token` is the right one and has not been used. */
   exchange(token: string): string | undefined {
-    if (this.#sessionHash !== undefined || digest(token) !== digest(this.token)) return undefined;
+    if (this.#sessionHash !== undefined || sha256(token) !== sha256(this.token)) return undefined;
     const session = secret();
-    this.#sessionHash = digest(session);
+    this.#sessionHash = sha256(session);
     return session;
   }
 
   admits(session: string): boolean {
-    return digest(session) === this.#sessionHash;
+    return sha256(session) === this.#sessionHash;
   }
 }
 

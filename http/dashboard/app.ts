@@ -8,7 +8,7 @@ import { refuse, refuseThrown } from "../refusal.ts";
 import type { Admission } from "./admission.ts";
 import { confinePage, pageRoutes } from "./page.ts";
 
-/** All that the page can ask of the owner. */
+/** All that the page can ask of the daemon. */
 const OFFERED = [
   "recall",
   "list",
@@ -39,7 +39,7 @@ export interface Viewer {
 }
 
 export interface DashboardOptions {
-  /** Reaches the owner as the viewer. */
+  /** Reaches the daemon as the viewer. */
   call: Call;
   viewer: Viewer;
   admission: Admission;

@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { endpointOf } from "../../platform/endpoint.ts";
+import { endpointOf } from "../../rpc/endpoint.ts";
 import { isolatedEnvironment } from "../isolated-environment.ts";
 
 export interface SmokeOptions {
@@ -17,8 +17,7 @@ export interface SmokeOptions {
 /** Returns the inference back end that served. */
 export async function smoke(command: readonly string[], { emulated = false }: SmokeOptions = {}): Promise<string> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "memory-smoke-")));
-  // Without it the MCP server would start itself over, outside the emulator.
-  const env = { ...isolatedEnvironment(home), ...(emulated && { BUN_JSC_useJIT: "1" }) };
+  const env = isolatedEnvironment(home);
   const memory = (...args: string[]): Promise<{ memories: { content: string }[]; backend: string; pid: number }> =>
     Bun.$`${command} ${args} --json`.env(env).json();
 

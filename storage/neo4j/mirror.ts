@@ -1,5 +1,5 @@
-import type { Edge, Neighbour } from "../../core/edge.ts";
 import { MemoryError } from "../../core/errors.ts";
+import type { Edge, Neighbour } from "../../core/model/edge.ts";
 import { pagesOf } from "../../core/queue.ts";
 import type { SqlStore } from "../sql-store.ts";
 import * as cypher from "./cypher.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Graph, Neighbour } from "../../core/edge.ts";
 import { MemoryError } from "../../core/errors.ts";
+import type { Graph, Neighbour } from "../../core/model/edge.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** How long recalls wait for the background to copy a large change. After that they go on without the graph at once. */

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Graph } from "../../core/edge.ts";
 import { messageOf } from "../../core/errors.ts";
+import type { Graph } from "../../core/model/edge.ts";
 import { Queue } from "../../core/queue.ts";
 import type { SqlStore } from "../sql-store.ts";
 import { CONSTRAINTS } from "./cypher.ts";

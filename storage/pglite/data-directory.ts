@@ -21,7 +21,7 @@ export class DataDirectory {
   readonly path: string;
   /** Exists while the directory is being created or restored. Such a directory holds nothing that was acknowledged. */
   readonly #unfinished: string;
-  /** Exists when a running owner found damage, for the next start to act on. */
+  /** Exists when a running daemon found damage, for the next start to act on. */
   readonly #condemned: string;
   readonly #formatFile: string;
   readonly #next: string;

@@ -1,5 +1,5 @@
 import { MemoryError } from "../../core/errors.ts";
-import type { Head, Stamp, Store } from "../../core/store.ts";
+import type { Head, Store, VectorModel } from "../../core/ports/store.ts";
 import { MIGRATIONS, refuseNewer } from "../migrate.ts";
 import type { Sql } from "../sql.ts";
 import { SqlStore } from "../sql-store.ts";
@@ -31,7 +31,7 @@ export class ServerStore extends SqlStore {
   readonly #seen = new Map<string, Seen>();
   #eras = 0;
 
-  constructor(sql: Sql, { model }: Stamp) {
+  constructor(sql: Sql, { model }: VectorModel) {
     super(sql);
     this.#sql = sql;
     this.#model = model;
@@ -62,7 +62,7 @@ export class ServerStore extends SqlStore {
     return { ...head, era };
   }
 
-  #refuseOtherModel({ model }: Stamp): void {
+  #refuseOtherModel({ model }: VectorModel): void {
     if (model === this.#model) return;
     throw new MemoryError(
       "mismatch",

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { TransferRecord } from "../../core/records.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import { readJson, replaceFile } from "../../platform/disk.ts";
 import { saveText } from "../../transfer/save.ts";
 import { writeSnapshot } from "../../transfer/snapshot.ts";

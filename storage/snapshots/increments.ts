@@ -5,7 +5,7 @@
 
 import { appendFileSync, createReadStream, existsSync, statSync, truncateSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import type { TransferRecord } from "../../core/records.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import { readLines } from "../../platform/lines.ts";
 import { inParts } from "../../transfer/snapshot.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { keeperOf } from "../../core/access.ts";
-import { KEEPER } from "../../core/caller.ts";
+import { keeperOf } from "../../core/access/actor.ts";
 import type { Engine } from "../../core/engine.ts";
-import type { TransferRecord } from "../../core/records.ts";
+import { KEEPER } from "../../core/model/caller.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import { mergeRecords } from "../../core/transfer/import-records.ts";
 import { Generation } from "./generation.ts";
 import { nameOf, type Salvaged } from "./increments.ts";

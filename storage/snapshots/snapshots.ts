@@ -1,14 +1,14 @@
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { keeperOf, ownerOf } from "../../core/access.ts";
-import { KEEPER } from "../../core/caller.ts";
-import { digest } from "../../core/digest.ts";
+import { mkdirSync } from "node:fs";
+import { keeperOf, ownerOf } from "../../core/access/actor.ts";
 import type { Engine } from "../../core/engine.ts";
+import { sha256 } from "../../core/hashes.ts";
+import { KEEPER } from "../../core/model/caller.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import type { ExportPage } from "../../core/operations/export.ts";
+import type { Touched } from "../../core/ports/store.ts";
 import { giveWay, Queue } from "../../core/queue.ts";
-import type { TransferRecord } from "../../core/records.ts";
-import type { Touched } from "../../core/store.ts";
 import { changedRecords } from "../../core/transfer/changed-records.ts";
+import { removeDrafts } from "../../platform/disk.ts";
 import { type Coverage, Generation } from "./generation.ts";
 import type { Extent } from "./increments.ts";
 import { appendBlock } from "./increments.ts";
@@ -103,11 +103,11 @@ export class Snapshots {
   }
 
   async #present(): Promise<Omit<Coverage, "baseRecords" | "addedRecords">> {
-    const { store, directory } = this.#engine.parts;
+    const { store, directory } = this.#engine.ports;
     const at = new Date().toISOString();
     const positions: Record<string, number> = {};
     for (const space of await store.spaces()) positions[space] = (await store.head(space)).position;
-    const access = digest(JSON.stringify([await directory.keys(), await directory.members()]));
+    const access = sha256(JSON.stringify([await directory.keys(), await directory.members()]));
     return { at, epoch: this.#epoch, access, positions };
   }
 
@@ -117,7 +117,7 @@ export class Snapshots {
     for (const [space, position] of Object.entries(now.positions)) {
       const from = covered.positions[space] ?? 0;
       if (from === position) continue;
-      const touched = await this.#engine.parts.store.touched(space, from, position);
+      const touched = await this.#engine.ports.store.touched(space, from, position);
       if (!touched) return undefined;
       pending.set(space, touched);
     }
@@ -130,9 +130,7 @@ export class Snapshots {
     signal?: AbortSignal,
   ): Promise<void> {
     await this.safeguard();
-    await this.#safeguarding.run(() => {
-      for (const name of readdirSync(this.#folder)) if (name.endsWith(".partial")) rmSync(join(this.#folder, name));
-    });
+    await this.#safeguarding.run(() => removeDrafts(this.#folder));
     const engine = this.#engine;
     let baseRecords = 0;
     async function* records(): AsyncGenerator<TransferRecord> {

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import fc from "fast-check";
-import { prepareHome } from "../../daemon/home.ts";
-import { Notices } from "../../daemon/notices.ts";
+import { dispatch } from "../../daemon/operations.ts";
 import { Service } from "../../daemon/service.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { Notices } from "../../home/notices.ts";
+import { prepareHome } from "../../home/paths.ts";
+import { readSettings } from "../../home/settings.ts";
 import { openModels } from "../../models/models.ts";
 import { Home } from "../support/home.ts";
 
@@ -86,7 +87,7 @@ function requestOf({ action, text, visibility }, content, target) {
 }
 
 async function ask(name, input, caller) {
-  const reply = await service.dispatch(name, input, caller).catch((error) => {
+  const reply = await dispatch(service, name, input, caller).catch((error) => {
     if (error.name !== "MemoryError") throw error;
     return { error: error.message };
   });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readEnvFile } from "../../daemon/env-file.ts";
+import { readEnvFile } from "../../home/env-file.ts";
 import { Home } from "../support/home.ts";
 import { freshDatabase, POSTGRES, runSql } from "../support/services.ts";
 

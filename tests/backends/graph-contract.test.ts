@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { EDGE_KINDS } from "../../core/edge.ts";
+import { EDGE_KINDS } from "../../core/model/edge.ts";
 import { NEO4J } from "../support/services.ts";
 import { graphsOf, linkedTo, neighboursOf } from "./graphs.ts";
 import { adding, commit, edge, newSpace, newStore, relink } from "./stores.ts";

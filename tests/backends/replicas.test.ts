@@ -2,10 +2,11 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { KEEPER } from "../../core/caller.ts";
-import { Notices } from "../../daemon/notices.ts";
+import { KEEPER } from "../../core/model/caller.ts";
+import { dispatch } from "../../daemon/operations.ts";
 import { Service } from "../../daemon/service.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { Notices } from "../../home/notices.ts";
+import { readSettings } from "../../home/settings.ts";
 import { type Models, openModels } from "../../models/models.ts";
 import { freshDatabase, ownPostgres, POSTGRES, runSql } from "../support/services.ts";
 
@@ -32,7 +33,7 @@ describe.skipIf(!POSTGRES)("replicas on one PostgreSQL", () => {
       onBreakdown() {},
       models: { embedder, reranker: models.reranker, backend: () => models.backend(), close: async () => {} },
     });
-    const call = (name, input, user = "ann") => service.dispatch(name, input, { ...KEEPER, user });
+    const call = (name, input, user = "ann") => dispatch(service, name, input, { ...KEEPER, user });
     const textsOf = ({ memories }) => memories.map((memory) => memory.content);
     return {
       service,

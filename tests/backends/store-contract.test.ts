@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { FIELDS } from "../../core/memory.ts";
+import { FIELDS } from "../../core/model/memory.ts";
 import { formatOf, MIGRATIONS, migrate } from "../../storage/migrate.ts";
 import { SqlDirectory } from "../../storage/sql-directory.ts";
 import { POSTGRES } from "../support/services.ts";
@@ -103,13 +103,17 @@ for (const kind of ["PGlite", "PostgreSQL"] as const) {
         ["a%1", { offset: 3 }],
         ["ab", 1],
       ];
-      await commit(store, space, { projects: [[AWKWARD, project]], tombstones: [["gone", tombstone]], marks });
+      await commit(store, space, {
+        projects: [[AWKWARD, project]],
+        tombstones: [["gone", tombstone]],
+        bookmarks: marks,
+      });
       const catalog = await store.catalog(space);
       expect([...catalog.projects.values(), ...catalog.tombstones.values()]).toEqual([project, tombstone]);
-      expect([...(await store.marks(space, "a%"))]).toEqual([marks[0]]);
-      await commit(store, space, { projects: [[AWKWARD, null]], marks: [["ab", null]] });
+      expect([...(await store.bookmarks(space, "a%"))]).toEqual([marks[0]]);
+      await commit(store, space, { projects: [[AWKWARD, null]], bookmarks: [["ab", null]] });
       expect((await store.catalog(space)).projects.size).toBe(0);
-      expect(await store.mark(space, "ab")).toBeUndefined();
+      expect(await store.bookmark(space, "ab")).toBeUndefined();
     });
 
     test("a transaction that fails leaves nothing", async () => {
@@ -182,7 +186,7 @@ for (const kind of ["PGlite", "PostgreSQL"] as const) {
       const failure = await migrate(sql, [...MIGRATIONS, "drop table marks; select 1 / 0"]).catch((error) => error);
       expect(failure.code).toBe("storage");
       expect(await formatOf(sql)).toBe(MIGRATIONS.length);
-      expect((await store.marks(newSpace(), "")).size).toBe(0);
+      expect((await store.bookmarks(newSpace(), "")).size).toBe(0);
     });
   });
 }

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { INITIAL } from "../../core/memory.ts";
+import { INITIAL } from "../../core/model/memory.ts";
 import { openDatabase, openStore } from "../../daemon/backends.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { readSettings } from "../../home/settings.ts";
 import { freshDatabase } from "../support/services.ts";
 
 export const STAMP = { model: "three-wide", width: 3 };
@@ -69,7 +69,7 @@ export function changesOf(given = {}) {
     "activity",
     "tombstones",
     "optOuts",
-    "marks",
+    "bookmarks",
   ];
   return {
     ...Object.fromEntries(maps.map((part) => [part, new Map(given[part])])),

@@ -11,7 +11,7 @@ import {
 } from "../../bench/coding/coding-set.ts";
 import { readMatters } from "../../bench/coding/matters.ts";
 import { readProjects } from "../../bench/coding/projects.ts";
-import { transferRecord } from "../../core/records.ts";
+import { transferRecord } from "../../core/model/records.ts";
 
 const notes = codingNotes();
 const questions = codingQuestions();

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { join } from "node:path";
 import fc from "fast-check";
-import { normaliseRemote } from "../../clients/project.ts";
+import { normaliseRemote } from "../../home/project.ts";
 import { Home } from "../support/home.ts";
 import { git } from "../support/system.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { APPROVED_HEADING, FRAME_CLOSE, FRAME_OPEN, frameMemories } from "../../core/sessions/frame.ts";
+import { APPROVED_HEADING, FRAME_CLOSE, FRAME_OPEN, frameMemories } from "../../core/injection/frame.ts";
 
 const note = {
   id: 7,

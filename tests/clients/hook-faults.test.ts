@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { COMMAND, Home, until } from "../support/home.ts";
-import { ownersOf } from "../support/system.ts";
+import { daemonsOf } from "../support/system.ts";
 import { newProject, PATIENT } from "./window.ts";
 
 const shared = new Home(PATIENT);
@@ -59,5 +59,5 @@ test("hooks leave a stuck owner quietly, and its successor captures what they de
   );
   expect(await texts()).toHaveLength(11);
   const successor = JSON.parse(readFileSync(`${home.path}/owner.json`, "utf8")).pid;
-  await until(() => String(ownersOf(home)) === String(successor));
+  await until(() => String(daemonsOf(home)) === String(successor));
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { readSlice } from "../../clients/claude-code/transcript.ts";
 import { messageOn } from "../../clients/claude-code/transcript-line.ts";
-import { spokenText, summaryText } from "../../core/sessions/spoken-text.ts";
+import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
 import { line, said } from "./transcript-lines.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "transcript-"));

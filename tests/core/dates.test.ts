@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { dayOf, readDate } from "../../core/dates.ts";
-import { cleanText } from "../../core/fields.ts";
 import { parseTime } from "../../core/iso-time.ts";
+import { cleanText } from "../../core/model/schemas.ts";
 
 const instant = fc.date({ min: new Date("1990-01-01"), max: new Date("2100-01-01"), noInvalidDate: true });
 

@@ -3,42 +3,54 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../support/home.ts";
 
-/** The other folders that each may take code from. Types may come from anywhere, except into core. */
-const MAY_IMPORT = {
-  core: [],
-  platform: ["core"],
-  wasm: ["core", "platform"],
-  models: ["core", "platform"],
-  storage: ["core", "platform", "transfer"],
-  transfer: ["core", "platform", "clients"],
-  clients: ["core", "platform", "transfer", "daemon"],
-  daemon: ["core", "platform", "storage", "models", "wasm", "transfer", "clients"],
-  mcp: ["core", "platform", "daemon", "clients"],
-  http: ["core", "platform", "daemon", "mcp"],
-  eval: ["core", "platform", "daemon", "clients", "transfer"],
-  web: ["core"],
-  cli: ["core", "platform", "daemon", "clients", "transfer", "mcp", "http", "eval"],
-};
+/** From the top. A folder imports only from the rows below its own, and from what `BESIDE` names. */
+const LAYERS = [
+  ["cli"],
+  ["mcp", "http", "web", "eval"],
+  ["daemon"],
+  ["clients", "sync", "team"],
+  ["rpc", "storage", "models"],
+  ["transfer", "home", "wasm"],
+  ["platform"],
+  ["core"],
+];
+/** The HTTP server also serves MCP, and the page knows the types of its server. */
+const BESIDE = { http: ["mcp"], web: ["http"] };
 
-const files = Object.keys(MAY_IMPORT)
+const files = LAYERS.flat()
   .flatMap((folder) => [...new Bun.Glob(`${folder}/**/*.ts`).scanSync(ROOT)])
   .filter((file) => !file.startsWith("wasm/assembly"));
 const sourceOf = (file) => readFileSync(join(ROOT, file), "utf8");
-const transpiler = new Bun.Transpiler({ loader: "ts" });
+const folderOf = (file) => file.split("/")[0];
 
-test("imports point one way", () => {
-  const wrong = files.flatMap((file) => {
-    const [folder] = file.split("/");
-    const source = folder === "core" ? sourceOf(file).replaceAll("import type", "import") : sourceOf(file);
-    const targets = transpiler
-      .scanImports(source)
-      .filter(({ path }) => path.startsWith(".") && path.endsWith(".ts"))
-      .map(({ path }) => join(dirname(file), path));
-    return targets
-      .filter((target) => ![folder, ...MAY_IMPORT[folder]].includes(target.split("/")[0]))
-      .map((target) => `${file} → ${target}`);
-  });
+/** Types count, and so do imports that are put off until they are needed. */
+const imports = new Map(
+  files.map((file) => [
+    file,
+    [...sourceOf(file).matchAll(/(?:from|import)[\s(]*"(\.[^"]*\.ts)"/g)].map(([, path]) => join(dirname(file), path)),
+  ]),
+);
+
+test("imports point down", () => {
+  const depthOf = (file) => LAYERS.findIndex((row) => row.includes(folderOf(file)));
+  const isAllowed = (from, to) =>
+    depthOf(to) > depthOf(from) || [folderOf(from), ...(BESIDE[folderOf(from)] ?? [])].includes(folderOf(to));
+  const wrong = [...imports].flatMap(([from, all]) =>
+    all.filter((to) => !isAllowed(from, to)).map((to) => `${from} → ${to}`),
+  );
   expect(wrong).toEqual([]);
+});
+
+test("no file imports itself, by however many steps", () => {
+  const cleared = new Set();
+  function circlesFrom(file, path) {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file].join(" → ")];
+    if (cleared.has(file)) return [];
+    const circles = (imports.get(file) ?? []).flatMap((next) => circlesFrom(next, [...path, file]));
+    cleared.add(file);
+    return circles;
+  }
+  expect(files.flatMap((file) => circlesFrom(file, []))).toEqual([]);
 });
 
 test("only platform knows the runtime, and core knows no files or sockets", () => {

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { PARTS } from "../../core/memory.ts";
 import { mergeMemories } from "../../core/merge/memory.ts";
 import { edited, hasFaded } from "../../core/merge/stamps.ts";
+import { PARTS } from "../../core/model/memory.ts";
 import { memoryOf } from "../search/memories.ts";
 
 const time = fc.integer({ min: 1, max: 3 });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { CATEGORIES } from "../../core/memory.ts";
-import { FADE_THRESHOLD, strengthAfter } from "../../core/strength.ts";
+import { FADE_THRESHOLD, strengthAfter } from "../../core/forgetting/strength.ts";
+import { CATEGORIES } from "../../core/model/memory.ts";
 
 test.each([
   ["strategy", 38],

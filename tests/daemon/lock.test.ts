@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { filesOf } from "../../daemon/home.ts";
-import { lockHome } from "../../daemon/lock.ts";
+import { lockHome } from "../../home/lock.ts";
+import { filesOf } from "../../home/paths.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
 import { Home } from "../support/home.ts";
 

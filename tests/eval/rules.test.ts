@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from "bun:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { MemoryError } from "../../core/errors.ts";
-import { frameMemories } from "../../core/sessions/frame.ts";
+import { frameMemories } from "../../core/injection/frame.ts";
 import { chainOf } from "../../core/why/chain.ts";
 import { mentions, mentionsWhole } from "../../core/why/mention.ts";
 import { diagnose } from "../../eval/diagnose.ts";

@@ -5,7 +5,7 @@ import { Client as ModernClient, StreamableHTTPClientTransport as ModernTranspor
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { Home, until } from "../support/home.ts";
-import { filesHolding, ownersOf } from "../support/system.ts";
+import { daemonsOf, filesHolding } from "../support/system.ts";
 import { newPerson, type Server, startServer } from "./server.ts";
 
 const home = new Home();
@@ -266,6 +266,6 @@ describe("starting and stopping", () => {
     await until(() => server.log().includes("Finishing"));
     slow.end(body.slice(5));
     expect([await status, await exited]).toEqual([200, 0]);
-    await until(() => ownersOf(home).length === 0);
+    await until(() => daemonsOf(home).length === 0);
   });
 });

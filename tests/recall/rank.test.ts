@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "bun:test";
+import { DAY } from "../../core/forgetting/strength.ts";
 import { pack } from "../../core/recall/pack.ts";
 import { weightsWithout } from "../../core/recall/weights.ts";
-import { DAY } from "../../core/strength.ts";
 import { NOW } from "../search/memories.ts";
 import { openStores } from "./stores.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { spokenText, summaryText } from "../../core/sessions/spoken-text.ts";
+import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
 
 const letters = (number) => [...String(number)].map((digit) => "abcdefghij"[digit]).join("");
 

@@ -1,4 +1,4 @@
-import { INITIAL, type Memory } from "../../core/memory.ts";
+import { INITIAL, type Memory } from "../../core/model/memory.ts";
 
 export const NOW = Date.UTC(2026, 5, 1, 9);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { Home, until } from "../support/home.ts";
-import { killOwner } from "../support/system.ts";
+import { killDaemon } from "../support/system.ts";
 
 test("a background import is found by words at once, is embedded pinned first, and goes on after a kill", async () => {
   await using home = new Home();
@@ -18,7 +18,7 @@ test("a background import is found by words at once, is embedded pinned first, a
   });
   const left = async () => (await home.json(["status"])).unembedded;
   await until(async () => (await left()) < 902);
-  await killOwner(home);
+  await killDaemon(home);
   expect(await left()).toBeGreaterThan(0);
   expect(await home.recall("release day", ["--kind", "note"])).toContain("We deploy on Fridays");
   await until(async () => (await left()) === 0);

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Home, until } from "../support/home.ts";
-import { filesHolding, filesUnder, killOwner, ownersOf, withDatabase } from "../support/system.ts";
+import { daemonsOf, filesHolding, filesUnder, killDaemon, withDatabase } from "../support/system.ts";
 
 const home = new Home();
 afterAll(() => home.dispose());
@@ -68,7 +68,7 @@ test("a store from a newer version is refused and left as it is", async () => {
   const kept = setAside().length;
   await withDatabase(home, (sql) => sql.exec("insert into memory_migrations (format) values (99)"));
   expect(await home.run(["list"])).toMatchObject({ code: 1, stderr: expect.stringContaining("newer version") });
-  await until(() => ownersOf(home).length === 0);
+  await until(() => daemonsOf(home).length === 0);
 
   await using newer = new Home();
   newer.write(".memory/store.json", '{"format":99}');
@@ -82,10 +82,10 @@ test("a first run that is killed at any point leaves a home that works unaided",
   await using fresh = new Home();
   for (const milliseconds of [50, 200, 800]) {
     const client = fresh.spawn(["status"]);
-    await until(() => ownersOf(fresh).length > 0);
+    await until(() => daemonsOf(fresh).length > 0);
     await Bun.sleep(milliseconds);
     client.kill("SIGKILL");
-    await killOwner(fresh);
+    await killDaemon(fresh);
     expect(await fresh.run(["remember", "we deploy on Fridays"])).toMatchObject({ code: 0, stderr: "" });
     await fresh.run(["stop"]);
     rmSync(fresh.path, { recursive: true });

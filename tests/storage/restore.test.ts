@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileS
 import { join } from "node:path";
 import { newProject } from "../clients/window.ts";
 import { Home, until } from "../support/home.ts";
-import { filesHolding, filesUnder, killOwner } from "../support/system.ts";
+import { filesHolding, filesUnder, killDaemon } from "../support/system.ts";
 
 const home = new Home();
 afterAll(() => home.dispose());
@@ -27,7 +27,7 @@ test("a restore keeps a revocation, an opt-out, a rename, and the twin of a purg
   const { api_key } = await home.json(["agent", "add", "coder"]);
   await home.run(["stop"]);
   await home.json(["agent", "revoke", "coder"]);
-  await killOwner(home);
+  await killDaemon(home);
   loseDatabase();
 
   expect((await home.run(["list", "--api-key", api_key])).stderr).toContain("revoked");
@@ -101,7 +101,7 @@ test("in a large store a purge replies before the disk is cleared, and neither w
   });
   expect((await home.recall("zanzibarquokka")).join()).not.toContain("zanzibarquokka");
   await until(() => existsSync(join(home.path, "db.next")));
-  await killOwner(home);
+  await killDaemon(home);
   let edits = 0;
   while ((await home.json(["status"])).erasing)
     await home.json(["update", `${id + 1 + (edits % 3)}`, `edit ${++edits}`]);

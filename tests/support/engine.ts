@@ -1,9 +1,10 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Notices } from "../../daemon/notices.ts";
+import { dispatch } from "../../daemon/operations.ts";
 import { Service } from "../../daemon/service.ts";
-import { readSettings } from "../../daemon/settings.ts";
+import { Notices } from "../../home/notices.ts";
+import { readSettings } from "../../home/settings.ts";
 import { openModels } from "../../models/models.ts";
 
 /** The daemon's service in this process, with the real database and models. It saves a process for each call. */
@@ -14,7 +15,7 @@ export async function openService() {
   const service = await Service.open(settings, { notices: new Notices(home), onBreakdown() {}, models });
   await service.housekeeping.stop({ finish: false });
   // Purged bytes stay on disk here. Clearing them takes seconds each time, and has tests of its own.
-  service.engine.parts.eraser = {
+  service.engine.ports.eraser = {
     around: (purge) => purge().then(() => ({ erasing: false, not_cleared: [] })),
   };
 
@@ -23,7 +24,7 @@ export async function openService() {
     const user = `user-${crypto.randomUUID()}`;
     // biome-ignore lint/suspicious/noExplicitAny: tests read whatever an operation returns
     const call = (name, input = {}, caller = {}): Promise<any> =>
-      service.dispatch(name, input, { channel: "shell", user, attended: true, ...fixed, ...caller });
+      dispatch(service, name, input, { channel: "shell", user, attended: true, ...fixed, ...caller });
     async function records() {
       const all = [];
       for (let page = { cursor: undefined }; page.cursor !== null; all.push(...page.records)) {

@@ -20,13 +20,13 @@ export function isRunning(pid: number): boolean {
 }
 
 /** The live owners of a test's home. */
-export function ownersOf(home: Home): number[] {
+export function daemonsOf(home: Home): number[] {
   const lines = Bun.spawnSync(["ps", "-axww", "-o", "pid=,args="]).stdout.toString().split("\n");
   return lines.filter((line) => line.endsWith(` owner ${home.path}`)).map((line) => Number.parseInt(line, 10));
 }
 
-export async function killOwner(home: Home): Promise<void> {
-  for (const pid of ownersOf(home)) {
+export async function killDaemon(home: Home): Promise<void> {
+  for (const pid of daemonsOf(home)) {
     try {
       process.kill(pid, "SIGKILL");
     } catch {

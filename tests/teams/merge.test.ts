@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { estimateTokens } from "../../core/recall/pack.ts";
-import { mergeRecollections } from "../../daemon/team/merge.ts";
+import { mergeRecollections } from "../../team/merge.ts";
 
 const unit = fc.integer({ min: 1, max: 99 }).map((percent) => percent / 100);
 const hit = fc.record({ words: fc.integer({ min: 1, max: 12 }), score: unit, similarity: unit, bm25: unit });

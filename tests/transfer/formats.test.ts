@@ -4,8 +4,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { transferRecord } from "../../core/records.ts";
-import { FORMATS } from "../../transfer/catalog.ts";
+import { claudeCode } from "../../clients/claude-code/format.ts";
+import { transferRecord } from "../../core/model/records.ts";
+import { formatsWith } from "../../transfer/catalog.ts";
 import { writeMarkdown } from "../../transfer/formats/markdown-export.ts";
 import { writeSnapshot } from "../../transfer/snapshot.ts";
 import { fixture, read, workFolder } from "./reading.ts";
@@ -167,7 +168,7 @@ const SAVINGS = {
   gzip: (data) => gzipSync(data),
 };
 
-describe.each(FORMATS.map(({ name }) => name))("%s", (format) => {
+describe.each(formatsWith([claudeCode]).map(({ name }) => name))("%s", (format) => {
   const { name, data, memories, skipped = 0, machineWritten } = CASES[format];
 
   test("is recognised and gives its memories as valid records", async () => {

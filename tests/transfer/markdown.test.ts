@@ -5,7 +5,7 @@ import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { zipSync } from "fflate";
 import { instructionsPart } from "../../clients/setup/instructions-part.ts";
-import { stableUid } from "../../core/digest.ts";
+import { stableUid } from "../../core/hashes.ts";
 import { read, workFolder } from "./reading.ts";
 
 const work = workFolder();

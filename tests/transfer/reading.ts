@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { resolveProject } from "../../clients/project.ts";
+import { claudeCode } from "../../clients/claude-code/format.ts";
+import { resolveProject } from "../../home/project.ts";
 import { isMemory } from "../../transfer/format.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
 import { takeInventory } from "../../transfer/inventory.ts";
@@ -36,7 +37,7 @@ export function workFolder() {
 export async function read(location, given = {}) {
   using scratch = new Scratch();
   const notices = new Notices();
-  const options = { ...given, scratch, resolveProject, onNotice: notices.add };
+  const options = { ...given, scratch, histories: [claudeCode], resolveProject, onNotice: notices.add };
   const inventory = await takeInventory(await planImport(location, options), options);
   const readings = await Array.fromAsync(readParts(inventory.parts, options));
   const records = JSON.parse(JSON.stringify(readings.flatMap(({ record }) => record ?? [])));

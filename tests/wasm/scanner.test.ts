@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { DAY } from "../../core/forgetting/strength.ts";
 import { dot } from "../../core/search/vector-index.ts";
-import { DAY } from "../../core/strength.ts";
 import { readAsset } from "../../platform/assets.ts";
 import { createScanner } from "../../wasm/scanner.ts";
 import { randomVectors } from "../search/memories.ts";

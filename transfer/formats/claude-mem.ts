@@ -1,5 +1,5 @@
-import { stableUid } from "../../core/digest.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { stableUid } from "../../core/hashes.ts";
+import { LIMITS } from "../../core/model/limits.ts";
 import { type Entry, type Format, fromJson, hasJson, type Input, listOf, paragraphs, textOf } from "../format.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";
 import type { JsonItem } from "../input/json-items.ts";

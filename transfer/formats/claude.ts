@@ -1,4 +1,4 @@
-import { stableUid } from "../../core/digest.ts";
+import { stableUid } from "../../core/hashes.ts";
 import { episodesOf, type Message } from "../conversation.ts";
 import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, listOf, paragraphs, textOf } from "../format.ts";
 import { type Fields, fieldsOf } from "../input/fields.ts";

@@ -1,5 +1,5 @@
 import { MemoryError } from "../../core/errors.ts";
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { Line } from "../../platform/lines.ts";
 import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import type { Entry, Format, Input } from "../format.ts";

@@ -1,4 +1,4 @@
-import { stableUid } from "../../core/digest.ts";
+import { stableUid } from "../../core/hashes.ts";
 import { parseTime } from "../../core/iso-time.ts";
 import {
   type Entry,

@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../../core/records.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import { fieldsNamed, rawRecordOf } from "../field-names.ts";
 import { type Entry, type Format, fieldsLeftOut, type Input } from "../format.ts";
 import { isFields } from "../input/fields.ts";

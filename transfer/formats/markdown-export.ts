@@ -1,5 +1,5 @@
 import { dayOf } from "../../core/dates.ts";
-import type { MemoryRecord } from "../../core/records.ts";
+import type { MemoryRecord } from "../../core/model/records.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { fieldsOf } from "../input/fields.ts";
 import { TOO_LONG } from "../limits.ts";

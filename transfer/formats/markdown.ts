@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { digest, stableUid } from "../../core/digest.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { CATEGORIES } from "../../core/memory.ts";
+import { sha256, stableUid } from "../../core/hashes.ts";
+import { LIMITS } from "../../core/model/limits.ts";
+import { CATEGORIES } from "../../core/model/memory.ts";
 import { type Entry, type Format, type Input, leftOut, paragraphs, type RawEntry, textOf } from "../format.ts";
 import type { Fields } from "../input/fields.ts";
 import { splitFrontMatter } from "../input/front-matter.ts";
@@ -40,7 +40,7 @@ function factEntry(fact: Fact, title: string | undefined, anchor: string, common
   const subject = [joinHeadings([title ?? [], fact.context].flat()), fact.category && `(${fact.category})`];
   const content = `${subject.filter(Boolean).join(" ")}: ${fact.text}`.replace(/^: /, "");
   const category = CATEGORIES.find((name) => name === fact.category.toLowerCase()) ?? common.category;
-  const raw = { ...common, uid: stableUid(anchor, fact.identity), fingerprint: digest(fact.text), content, category };
+  const raw = { ...common, uid: stableUid(anchor, fact.identity), fingerprint: sha256(fact.text), content, category };
   return { line: fact.line, raw, linksTo: [anchor, ...linksIn(fact.text)] };
 }
 
@@ -73,7 +73,7 @@ async function* noteEntries(input: Input, document: MarkdownDocument, scope: Fie
   const lead = [title, description].filter((part) => part && !rest.slice(0, part.length + 200).includes(part));
   for (const [index, content] of fitted(paragraphs(...lead, other.text, rest)).entries()) {
     // The file's name may be in the text, but it is no part of what the note says.
-    const fingerprint = digest(index === 0 ? content.replace(`${stem}\n\n`, "") : content);
+    const fingerprint = sha256(index === 0 ? content.replace(`${stem}\n\n`, "") : content);
     const raw = { ...common, uid: index === 0 ? anchor : stableUid(anchor, index), fingerprint, content };
     yield { line: bodyLine, raw, names, linksTo: [anchor, ...linksIn(content)], replacedBy };
   }

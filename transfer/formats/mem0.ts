@@ -1,4 +1,4 @@
-import { stableUid } from "../../core/digest.ts";
+import { stableUid } from "../../core/hashes.ts";
 import { type Entry, type Format, fieldsLeftOut, fromJson, hasJson, type Input, textOf } from "../format.ts";
 import type { Fields } from "../input/fields.ts";
 import type { JsonItem } from "../input/json-items.ts";

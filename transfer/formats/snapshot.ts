@@ -1,4 +1,4 @@
-import type { TransferRecord } from "../../core/records.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
 import type { Entry, Format, Input } from "../format.ts";
 import { SNAPSHOT_FORMAT, SNAPSHOT_START } from "../limits.ts";
 import { FORMAT_ONE_LINE, readSnapshot } from "../snapshot.ts";

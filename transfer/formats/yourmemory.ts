@@ -1,5 +1,5 @@
-import { stableUid } from "../../core/digest.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
+import { stableUid } from "../../core/hashes.ts";
 import { parseTime } from "../../core/iso-time.ts";
 import { openSqlite } from "../../platform/sqlite.ts";
 import { idOf } from "../field-names.ts";

@@ -1,6 +1,6 @@
 import type { IssuedKey } from "../../core/accounts/keys.ts";
 import { MemoryError } from "../../core/errors.ts";
-import { VISIBILITIES } from "../../core/memory.ts";
+import { VISIBILITIES } from "../../core/model/memory.ts";
 import { call } from "../api.ts";
 import { h } from "../dom.ts";
 import { button } from "../parts/button.ts";

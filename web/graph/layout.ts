@@ -1,6 +1,6 @@
-import type { Edge } from "../../core/edge.ts";
+import type { Edge } from "../../core/model/edge.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Shown } from "../../core/operations/show.ts";
-import type { MemoryView } from "../../core/view.ts";
 
 /** As many as there is room to read. */
 export const INNER_NODES = 8;

@@ -1,4 +1,4 @@
-import type { EdgeKind } from "../../core/edge.ts";
+import type { EdgeKind } from "../../core/model/edge.ts";
 
 export const LINK_MEANINGS: Record<EdgeKind, string> = {
   similar: "similar",

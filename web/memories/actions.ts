@@ -1,5 +1,5 @@
-import { isCurrent } from "../../core/memory.ts";
-import type { MemoryView } from "../../core/view.ts";
+import { isCurrent } from "../../core/model/memory.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { call } from "../api.ts";
 import type { Child } from "../dom.ts";
 import { isTeams } from "../parts/badges.ts";

@@ -1,6 +1,6 @@
-import { isCurrent } from "../../core/memory.ts";
-import { DAY, decayRate, FADE_THRESHOLD, peakStrength, strengthAfter } from "../../core/strength.ts";
-import type { MemoryView } from "../../core/view.ts";
+import { DAY, decayRate, FADE_THRESHOLD, peakStrength, strengthAfter } from "../../core/forgetting/strength.ts";
+import { isCurrent } from "../../core/model/memory.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { type Child, h, svg } from "../dom.ts";
 import { ago, counted, percent } from "../format.ts";
 

@@ -1,7 +1,7 @@
 import { codeOf } from "../../core/errors.ts";
-import { CATEGORIES, KINDS } from "../../core/memory.ts";
+import { CATEGORIES, KINDS } from "../../core/model/memory.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Written } from "../../core/operations/remember.ts";
-import type { MemoryView } from "../../core/view.ts";
 import { call } from "../api.ts";
 import { fill, h } from "../dom.ts";
 import { openForm } from "../parts/dialog.ts";

@@ -1,6 +1,6 @@
-import { CATEGORIES, KINDS, ORIGINS } from "../../core/memory.ts";
+import { CATEGORIES, KINDS, ORIGINS } from "../../core/model/memory.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Recalled } from "../../core/operations/recall.ts";
-import type { MemoryView } from "../../core/view.ts";
 import { call } from "../api.ts";
 import { oneOf } from "../parts/fields.ts";
 import { pageOf, windowOf } from "../parts/pager.ts";

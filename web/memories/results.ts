@@ -1,5 +1,5 @@
+import type { MemoryView } from "../../core/model/view.ts";
 import type { Recalled } from "../../core/operations/recall.ts";
-import type { MemoryView } from "../../core/view.ts";
 import { type Child, h } from "../dom.ts";
 import { ago, counted, percent, preview } from "../format.ts";
 import { badgesOf } from "../parts/badges.ts";

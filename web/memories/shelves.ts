@@ -1,4 +1,4 @@
-import type { State } from "../../core/memory.ts";
+import type { State } from "../../core/model/memory.ts";
 import type { IconName } from "../parts/icon.ts";
 import type { Route } from "../route.ts";
 

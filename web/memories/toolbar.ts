@@ -1,4 +1,4 @@
-import { CATEGORIES, KINDS, ORIGINS } from "../../core/memory.ts";
+import { CATEGORIES, KINDS, ORIGINS } from "../../core/model/memory.ts";
 import { call } from "../api.ts";
 import { fill, h } from "../dom.ts";
 import { button } from "../parts/button.ts";

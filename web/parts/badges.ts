@@ -1,4 +1,4 @@
-import type { MemoryView } from "../../core/view.ts";
+import type { MemoryView } from "../../core/model/view.ts";
 import { type Child, h } from "../dom.ts";
 
 export function badge(text: Child, tone: "plain" | "accent" | "good" | "warn" | "bad" = "plain"): HTMLElement {

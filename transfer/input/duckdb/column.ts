@@ -1,4 +1,4 @@
-import { DAY } from "../../../core/strength.ts";
+import { DAY } from "../../../core/forgetting/strength.ts";
 import type { Address, Blocks } from "./blocks.ts";
 import { bitPacked, decimalFloats, plainNumbers, runLengths, splitFloats } from "./numbers.ts";
 import { Cursor, count, flag, list, nullable, type Read, signed, struct, text } from "./serial.ts";
