@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { MemoryError } from "../core/errors.ts";
 import type { Caller } from "../core/model/caller.ts";
-import type { ProjectChoice } from "../core/projects.ts";
+import type { ProjectChoice } from "../core/projects/catalog.ts";
 import { type Call, DaemonClient } from "../daemon/client.ts";
 import { resolveProject } from "../home/project.ts";
 import { readSettings, type Settings } from "../home/settings.ts";

@@ -6,6 +6,7 @@ import { type Operations, operations } from "./operations.ts";
 import type { Embedder } from "./ports/models.ts";
 import type { Ports } from "./ports/ports.ts";
 import type { VectorModel } from "./ports/store.ts";
+import { placed } from "./projects/placed.ts";
 import { Space } from "./space/space.ts";
 import { onBehalfOf } from "./turns.ts";
 import { validate } from "./validation.ts";
@@ -41,7 +42,9 @@ export class Engine implements Runner {
   ): Promise<Result> {
     const checked = checkInput(declared, input);
     const actor = await authenticate(caller, this.ports.directory);
-    return onBehalfOf(actor.user, () => declared.run({ ...this.contextOf(actor, caller), ...extra }, checked));
+    return onBehalfOf(actor.user, async () =>
+      declared.run({ ...(await placed(this.contextOf(actor, caller))), ...extra }, checked),
+    );
   }
 
   contextOf(actor: Actor, caller: Caller): Context {

@@ -5,7 +5,7 @@ import { CATEGORIES, KINDS, type Memory, ORIGINS, STATES } from "./model/memory.
 import { label, query } from "./model/schemas.ts";
 import type { Context } from "./operation.ts";
 import type { Catalog } from "./ports/store.ts";
-import { projectChoice, requireProject } from "./projects.ts";
+import { projectChoice, requireProject } from "./projects/catalog.ts";
 import type { LoadedSpace } from "./space/loaded-space.ts";
 
 export const filter = z.object({

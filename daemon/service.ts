@@ -2,6 +2,7 @@ import { Engine } from "../core/engine.ts";
 import type { VectorModel } from "../core/ports/store.ts";
 import type { Notices } from "../home/notices.ts";
 import { filesOf } from "../home/paths.ts";
+import { localFolders } from "../home/project.ts";
 import type { Settings } from "../home/settings.ts";
 import type { Models } from "../models/models.ts";
 import { VERSION } from "../platform/version.ts";
@@ -91,6 +92,7 @@ export class Service {
       embedder: models.embedder,
       reranker: models.reranker,
       clock: Date,
+      folders: localFolders(),
       createScanner,
       createGraph: (space) => graphs.of(space),
       soleWriter: database.embedded,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isoTime } from "../core/dates.ts";
 import { type SessionStatus, sessionStatus } from "../core/injection/status.ts";
 import { type Counts, count } from "../core/operations/list.ts";
-import { findProject } from "../core/projects.ts";
+import { findProject } from "../core/projects/identity.ts";
 import { VERSION } from "../platform/version.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 

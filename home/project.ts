@@ -1,28 +1,119 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { ProjectRef } from "../core/model/caller.ts";
+import type { Folders } from "../core/ports/ports.ts";
+import { isTrunk } from "../core/projects/identity.ts";
+
+const ROOT_COMMIT = ["rev-list", "--max-parents=0", "--first-parent", "HEAD"];
+const GIT_MS = 2000;
+const ASK_AGAIN_MS = 2000;
 
 /**
- * The project that a folder belongs to: its repository's remote, else its root commit, else its real path. So worktrees,
- * subfolders and clones agree, and two folders that only share a name do not. The home folder and `/` are no project.
+ * A folder as a project: its repository's remote, else its root commit, and its real path. The home folder and `/` are
+ * no project. Finding the root commit takes a process, which `quick` does without: a known project is found all the same.
  */
-export function resolveProject(folder: string): ProjectRef | undefined {
+export function resolveProject(folder: string, { quick = false } = {}): ProjectRef | undefined {
   const start = realPath(folder);
-  const home = realPath(homedir());
-  const isOutside = (path: string): boolean => path === home || path === dirname(path);
   if (isOutside(start)) return undefined;
+  const root = repositoryAround(start);
+  if (root === undefined) return { name: basename(start), aliases: [`path:${start}`], root: start, loose: true };
 
-  let root = start;
-  while (!isOutside(root) && !existsSync(join(root, ".git"))) root = dirname(root);
-  if (isOutside(root)) return { name: basename(start), aliases: [`path:${start}`], root: start };
-
-  const gitFolder = commonGitFolder(root);
+  const own = ownGitFolder(root);
+  const gitFolder = realPath(resolve(own, readText(join(own, "commondir")).trim()));
   const checkout = basename(gitFolder) === ".git" ? dirname(gitFolder) : root;
-  const remote = remoteOf(readText(join(gitFolder, "config")));
-  const commit = remote ? undefined : rootCommit(root);
-  const aliases = [remote && `remote:${remote}`, commit && `commit:${commit}`, `path:${checkout}`];
-  return { name: basename(remote ?? checkout), aliases: aliases.filter((alias) => alias !== undefined), root };
+  const url = remoteIn(readText(join(gitFolder, "config")));
+  const remote = url && normaliseRemote(url);
+  const commit = remote || quick ? undefined : rootCommit(root);
+  const origin = url && !remote && realPath(resolve(checkout, url.replace(/^file:\/\//, "")));
+  const aliases = [
+    remote && `remote:${remote}`,
+    commit && `commit:${commit}`,
+    origin && `origin:${origin}`,
+    `path:${checkout}`,
+    `path:${root}`,
+  ];
+  const parent = isSubmodule(root) ? resolveProject(dirname(root), { quick }) : undefined;
+  return {
+    name: basename(remote || checkout),
+    aliases: [...new Set(aliases)].flatMap((alias) => alias || []),
+    root,
+    ...(parent && { parent }),
+  };
+}
+
+/** The branch that is checked out in a project's folder. Null outside a repository, and on no branch. */
+export function branchIn(root: string | undefined): string | null {
+  if (root === undefined || !existsSync(join(root, ".git"))) return null;
+  const own = ownGitFolder(root);
+  // During a rebase the head is detached, but the work is still the branch's.
+  const heads = ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"];
+  for (const head of heads) {
+    const branch = /refs\/heads\/(.+)/.exec(readText(join(own, head)))?.[1].trim();
+    if (branch && branch !== ".invalid") return branch;
+  }
+  return null;
+}
+
+/** The repository beside a folder that is gone, if that still lists it as a worktree, or has its name and its branch. */
+export function formerRepositoryOf(folder: string, branch: string | null | undefined): string | undefined {
+  if (!existsSync(dirname(folder))) return undefined;
+  return readdirSync(dirname(folder))
+    .map((name) => join(dirname(folder), name))
+    .find((sibling) => {
+      const git = join(sibling, ".git");
+      if (readText(join(git, "worktrees", basename(folder), "gitdir")).trim() === join(folder, ".git")) return true;
+      const isNamedAfter = folder.startsWith(sibling) && /^[-_.]/.test(folder.slice(sibling.length));
+      return (
+        isNamedAfter &&
+        !!branch &&
+        branch !== branchIn(sibling) &&
+        !isTrunk(branch) &&
+        existsSync(join(git, "refs", "heads", branch))
+      );
+    });
+}
+
+export function localFolders(): Folders {
+  const commits = new Map<string, { commit: string | undefined; at: number }>();
+  return {
+    exists: existsSync,
+    async rootCommit(folder, remote) {
+      const key = `${remote} ${folder}`;
+      const known = commits.get(key);
+      if (known && (known.commit || Date.now() - known.at < ASK_AGAIN_MS)) return known.commit;
+      const { execFile } = await import("node:child_process");
+      const started = Date.now();
+      const commit = await new Promise<string | undefined>((done) =>
+        execFile("git", ["-C", folder, ...ROOT_COMMIT], { timeout: GIT_MS }, (error, stdout) =>
+          done(error ? undefined : stdout.trim()),
+        ),
+      );
+      // A repository with no commit yet is asked again soon, but not one whose history is too long to walk.
+      commits.set(key, { commit, at: Date.now() - started >= GIT_MS ? Infinity : started });
+      return commit;
+    },
+  };
+}
+
+function isOutside(path: string): boolean {
+  return path === dirname(path) || path === realPath(homedir());
+}
+
+function repositoryAround(folder: string): string | undefined {
+  if (isOutside(folder)) return undefined;
+  return existsSync(join(folder, ".git")) ? folder : repositoryAround(dirname(folder));
+}
+
+function isSubmodule(root: string): boolean {
+  const around = repositoryAround(dirname(root));
+  const path = around && relative(around, root).replaceAll("\\", "/");
+  return (
+    !!around &&
+    [...readText(join(around, ".gitmodules")).matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)].some(
+      ([, listed]) => listed === path,
+    )
+  );
 }
 
 /** `host/owner/name`, the same over SSH and HTTPS, and with no credentials. Undefined for a local path. */
@@ -35,16 +126,16 @@ export function normaliseRemote(url: string): string | undefined {
 }
 
 /** Git's files are read directly, since starting git would cost as much as the rest of a recall. */
-function remoteOf(config: string): string | undefined {
+function remoteIn(config: string): string | undefined {
   const remotes = [...config.matchAll(/^\s*\[remote "([^"]*)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm)];
   const [, , url] = remotes.find(([, name]) => name === "origin") ?? remotes[0] ?? [];
-  return url === undefined ? undefined : normaliseRemote(url);
+  return url;
 }
 
 /** In a worktree or a submodule, `.git` is a file that names the real folder. */
-function commonGitFolder(root: string): string {
+function ownGitFolder(root: string): string {
   const dotGit = join(root, ".git");
-  const own = statSync(dotGit).isDirectory()
+  return statSync(dotGit).isDirectory()
     ? dotGit
     : resolve(
         root,
@@ -52,15 +143,14 @@ function commonGitFolder(root: string): string {
           .replace(/^gitdir:/, "")
           .trim(),
       );
-  return realPath(resolve(own, readText(join(own, "commondir")).trim()));
 }
 
 function rootCommit(root: string): string | undefined {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { status, stdout } = spawnSync("git", ["-C", root, "rev-list", "--max-parents=0", "--first-parent", "HEAD"], {
+  const { status, stdout } = spawnSync("git", ["-C", root, ...ROOT_COMMIT], {
     encoding: "utf8",
     stdio: ["ignore", "pipe", "ignore"],
-    timeout: 2000,
+    timeout: GIT_MS,
   });
   return (status === 0 && stdout.trim()) || undefined;
 }

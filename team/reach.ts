@@ -1,6 +1,7 @@
 import type { Actor } from "../core/access/actor.ts";
 import { MemoryError } from "../core/errors.ts";
-import { findProject, type ProjectChoice, requireProject } from "../core/projects.ts";
+import { type ProjectChoice, requireProject } from "../core/projects/catalog.ts";
+import { findProject } from "../core/projects/identity.ts";
 import { isFor, readConnections } from "./connections.ts";
 import type { RemoteRequest } from "./remote.ts";
 import type { TeamContext } from "./team-operation.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "../core/operation.ts";
-import type { ProjectChoice } from "../core/projects.ts";
+import type { ProjectChoice } from "../core/projects/catalog.ts";
 import { relativePath } from "../core/write/prepare.ts";
 
 /** The paths that are inside the project, relative to its root. The others would only tell of this machine. */

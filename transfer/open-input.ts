@@ -1,4 +1,4 @@
-import type { ProjectChoice } from "../core/projects.ts";
+import type { ProjectChoice } from "../core/projects/catalog.ts";
 import { readLines } from "../platform/lines.ts";
 import type { Input, Sample } from "./format.ts";
 import { decodeText, wrongEncoding } from "./input/decode.ts";

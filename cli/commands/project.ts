@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProjectChoice } from "../../core/projects.ts";
+import type { ProjectChoice } from "../../core/projects/catalog.ts";
 import { examples } from "../options.ts";
 import { act, projectChoiceOf } from "../shell.ts";
 import { plural, printable, table } from "../terminal.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { KINDS, type Kind } from "../../core/model/memory.ts";
 
-import type { ProjectChoice } from "../../core/projects.ts";
+import type { ProjectChoice } from "../../core/projects/catalog.ts";
 import { choice, examples, textOf, wholeNumber } from "../options.ts";
 import { showRecall } from "../recall.ts";
 import { act, projectChoiceOf } from "../shell.ts";

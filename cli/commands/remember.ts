@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { CATEGORIES, type Category, KINDS, type Kind } from "../../core/model/memory.ts";
 import type { Written } from "../../core/operations/remember.ts";
-import type { ProjectChoice } from "../../core/projects.ts";
+import type { ProjectChoice } from "../../core/projects/catalog.ts";
 import { choice, each, examples, fraction, memoryId, textOf } from "../options.ts";
 import { renderMemories } from "../render.ts";
 import { act, projectChoiceOf, type Shell } from "../shell.ts";

@@ -3,7 +3,7 @@ import { CAPTURE_BOOKMARK } from "../injection/status.ts";
 import { nextStamp } from "../merge/stamps.ts";
 import type { MemoryRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
-import { ensureProject } from "../projects.ts";
+import { ensureProject } from "../projects/catalog.ts";
 import { mergeRecords } from "../transfer/import-records.ts";
 import { isWorthKeeping, type Message, recordOf, refOf } from "./message.ts";
 

@@ -5,7 +5,7 @@ import { sha256 } from "../hashes.ts";
 import { isCurrent, type Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
 import { approve } from "../operations/curate.ts";
-import { inScope, scopeOf } from "../projects.ts";
+import { inScope, scopeOf } from "../projects/scope.ts";
 import { CODE_DIGITS, CODE_LENGTH, CODE_LETTERS } from "./approval-reply.ts";
 import { revealed } from "./revealed.ts";
 import { changeSession, readSession } from "./session.ts";
@@ -29,7 +29,7 @@ export async function offerRules(context: Context, id: string): Promise<string |
   const { actor, caller, space, now } = context;
   const { index, catalog } = await space.read();
   const since = Math.max((await readSession(context, id)).offered_at, now - FRESH);
-  const scope = scopeOf(catalog, {}, caller.project);
+  const scope = scopeOf(catalog, {}, caller);
   const waiting = [...index.all()]
     .filter((memory) => memory.kind === "rule" && !memory.approved && memory.state === "active")
     .filter((rule) => rule.updated_at > since && inScope(scope, rule) && actor.sees(rule))

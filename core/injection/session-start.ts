@@ -1,6 +1,6 @@
 import type { Kind, Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
-import { findProject } from "../projects.ts";
+import { findProject } from "../projects/identity.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { fitting, type Piece } from "./pieces.ts";
 

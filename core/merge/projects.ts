@@ -6,7 +6,8 @@
  */
 
 import type { Project } from "../ports/store.ts";
-import { findProject, freeName } from "../projects.ts";
+import { freeName } from "../projects/catalog.ts";
+import { findProject, hasSameHistory, isShared } from "../projects/identity.ts";
 import { union } from "./catalog.ts";
 
 export interface ProjectMerge {
@@ -34,7 +35,10 @@ export function mergeProjects(local: Iterable<Project>, incoming: readonly Proje
   const known = incoming.filter((project) => sharingUid(project).length > 0);
   for (const project of new Set([...known, ...incoming])) {
     const same = sharingUid(project);
-    const alike = same.length > 0 ? undefined : findProject({ projects: byName(entries) }, project);
+    const alike =
+      same.length > 0
+        ? undefined
+        : (findProject({ projects: byName(entries) }, project) ?? sameHistory(entries, project));
     const matches = alike ? [...entries].filter((entry) => entry.project === alike) : same;
     join(entries, trusted ? matches : matches.slice(0, 1), project, trusted);
   }
@@ -47,12 +51,20 @@ export function mergeProjects(local: Iterable<Project>, incoming: readonly Proje
   };
 }
 
+/** Another store's checkout of a repository with no remote. Clones of one template have the history alone in common. */
+function sameHistory(entries: Set<Entry>, { name, aliases, uids }: Project): Project | undefined {
+  const namesake = [...entries].find(
+    ({ project, incoming }) => project.name === name && incoming.length === 0,
+  )?.project;
+  return namesake && uids.length > 0 && hasSameHistory(namesake, { aliases }) ? namesake : undefined;
+}
+
 function join(entries: Set<Entry>, matches: readonly Entry[], incoming: Project, trusted: boolean): void {
   for (const match of matches) entries.delete(match);
   for (const entry of entries) {
     if (!trusted || entry.project.named_at >= incoming.named_at) continue;
     // The folder was linked to the incoming project since.
-    const aliases = entry.project.aliases.filter((alias) => !incoming.aliases.includes(alias));
+    const aliases = entry.project.aliases.filter((alias) => !incoming.aliases.includes(alias) || isShared(alias));
     entry.project = { ...entry.project, aliases };
   }
   const others = [...entries].map(({ project }) => project);
@@ -64,7 +76,7 @@ function join(entries: Set<Entry>, matches: readonly Entry[], incoming: Project,
   const free = (list: "aliases" | "uids"): string[] =>
     union(
       ...ours.map((project) => project[list]),
-      incoming[list].filter((each) => !others.some((other) => other[list].includes(each))),
+      incoming[list].filter((each) => isShared(each) || !others.some((other) => other[list].includes(each))),
     );
   const joined: Entry = {
     project: { name: named.name, aliases: free("aliases"), uids: free("uids"), named_at: named.named_at },

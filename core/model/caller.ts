@@ -2,9 +2,13 @@
 export interface ProjectRef {
   /** The name to give it if it is new. */
   name: string;
-  /** Strongest first: `remote:…` or `commit:…`, then `path:…`. */
+  /** Strongest first. See core/projects/identity.ts. */
   aliases: string[];
   root?: string;
+  /** It is in no repository, or is gone, so it may be a part of a project above it. */
+  loose?: boolean;
+  /** For a submodule: the repository around it. */
+  parent?: ProjectRef;
 }
 
 export type Channel = "shell" | "mcp" | "hook" | "http" | "ui";

@@ -75,6 +75,8 @@ const projectRecord = z.object({
   name: label,
   aliases: z.array(z.string()),
   uids: z.array(label).nullish(),
+  /** It is a folder in no repository, which joins a project above it if there is one. */
+  loose: z.boolean().nullish(),
   named_at: stamp.nullish(),
 });
 

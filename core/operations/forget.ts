@@ -8,7 +8,7 @@ import { id } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import type { Erased } from "../ports/ports.ts";
-import { inScope, scopeOf } from "../projects.ts";
+import { inScope, scopeOf } from "../projects/scope.ts";
 import { giveWay, pagesOf } from "../queue.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { idsThatHeld } from "../write/history.ts";
@@ -80,7 +80,7 @@ function chosen(context: Context, loaded: LoadedSpace, asked: Input): Memory[] {
     throw new MemoryError("invalid", "Cannot forget: give either ids or a filter, such as `12 13` or `--match TEXT`.");
   }
   if (!isFiltered) return [...new Set(asked.ids)].map((id) => changeableMemory(actor, loaded, id));
-  const scope = scopeOf(loaded.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller.project);
+  const scope = scopeOf(loaded.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller);
   return select(context, loaded, asked.filter).filter(
     (memory) => inScope(scope, memory) && actor.mayChange(memory) && (asked.purge || memory.state !== "forgotten"),
   );

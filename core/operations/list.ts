@@ -4,7 +4,7 @@ import { strengthAt } from "../forgetting/strength.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
-import { inScope, scopeOf } from "../projects.ts";
+import { inScope, scopeOf } from "../projects/scope.ts";
 
 const ORDERS = {
   newest: (memory: Memory): number => memory.created_at,
@@ -24,7 +24,7 @@ export const list = operation({
   async run(context, asked): Promise<{ memories: MemoryView[]; total: number }> {
     const { caller, space, now } = context;
     const loaded = await space.read();
-    const scope = scopeOf(loaded.catalog, asked, caller.project);
+    const scope = scopeOf(loaded.catalog, asked, caller);
     const found = select(context, loaded, { ...asked, state: asked.state ?? "active" })
       .filter((memory) => inScope(scope, memory))
       .map((memory) => ({ memory, key: ORDERS[asked.order](memory, now) }))

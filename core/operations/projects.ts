@@ -7,7 +7,8 @@ import { isCurrent } from "../model/memory.ts";
 import { label } from "../model/schemas.ts";
 import { type Context, operation } from "../operation.ts";
 import type { Project } from "../ports/store.ts";
-import { findProject, giveAliases, moveProjects, projectChoice, requireProject } from "../projects.ts";
+import { giveAliases, moveProjects, projectChoice, requireProject } from "../projects/catalog.ts";
+import { findProject } from "../projects/identity.ts";
 import type { Draft } from "../space/draft.ts";
 
 export interface ProjectView extends Pick<Project, "name" | "aliases"> {

@@ -6,7 +6,9 @@ import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
 import { query } from "../model/schemas.ts";
 import { type MemoryView, rounded, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
-import { inScope, projectChoice, type Scope, scopeOf } from "../projects.ts";
+import { projectChoice } from "../projects/catalog.ts";
+import type { Scope } from "../projects/scope.ts";
+import { inScope, scopeOf } from "../projects/scope.ts";
 import type { Hit, Ranking } from "../recall/hit.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
@@ -74,7 +76,7 @@ export async function search(
   const { actor, caller, ports, space, now, timeZone } = context;
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
   const loaded = await readEmbedded(ports, space);
-  const scope = scopeOf(loaded.catalog, asked, caller.project);
+  const scope = scopeOf(loaded.catalog, asked, caller);
   const visible = (memory: Memory): boolean =>
     (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
     inScope(scope, memory) &&

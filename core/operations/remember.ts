@@ -7,7 +7,7 @@ import { CATEGORIES, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } fr
 import { content, id, label, paths, unit } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
-import { ensureProject, projectChoice } from "../projects.ts";
+import { ensureProject, projectChoice } from "../projects/catalog.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import { compare } from "../write/compare.ts";

@@ -28,6 +28,13 @@ export interface Eraser {
   around(purge: () => Promise<void>, wait: boolean): Promise<Erased>;
 }
 
+/** What only this machine's disk can tell about a project's folder. */
+export interface Folders {
+  exists(path: string): boolean;
+  /** The first commit of the repository in a folder. `remote` is what the folder has now, so the answer can be kept. */
+  rootCommit(folder: string, remote: string): Promise<string | undefined>;
+}
+
 /** All that the engine is handed. */
 export interface Ports {
   store: Store;
@@ -37,6 +44,7 @@ export interface Ports {
   embedder: Embedder;
   reranker: Reranker;
   clock: Clock;
+  folders: Folders;
   createScanner(width: number): Scanner;
   createGraph(space: string): Graph;
   /** No other process writes to the store, so a loaded space is never behind it. */

@@ -7,7 +7,7 @@ export interface Project {
   readonly aliases: readonly string[];
   /** What other stores know it by, whatever it is called. Projects that were merged have several. */
   readonly uids: readonly string[];
-  /** The vectorModel of its last rename, merge or link; 0 while it has its folder's name. */
+  /** The stamp of its last rename, merge or link; 0 while it has its folder's name. */
   readonly named_at: number;
 }
 

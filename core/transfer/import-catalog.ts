@@ -6,7 +6,8 @@ import type { CheckedRecord, RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import type { Project } from "../ports/store.ts";
 import { WHOLE_SPACE } from "../ports/store.ts";
-import { moveProjects } from "../projects.ts";
+import { moveProjects } from "../projects/catalog.ts";
+import type { Folder } from "../projects/identity.ts";
 import type { Space } from "../space/space.ts";
 import { purge, tombstonesFor } from "../write/purge.ts";
 import type { Change, ImportOptions } from "./outcome.ts";
@@ -62,8 +63,14 @@ export async function importCatalog(
 }
 
 /** Format 1 knew a project that has no folder by its name alone, so its uid follows from that, as in the migration. */
-function projectOf({ name, aliases, uids, named_at }: RecordOf<"project">): Project {
-  return { name, aliases, uids: uids ?? (aliases.length === 0 ? [sha256(name)] : []), named_at: named_at ?? 0 };
+function projectOf({ name, aliases, uids, named_at, loose }: RecordOf<"project">): Project & Folder {
+  return {
+    name,
+    aliases,
+    uids: uids ?? (aliases.length === 0 ? [sha256(name)] : []),
+    named_at: named_at ?? 0,
+    loose: loose ?? undefined,
+  };
 }
 
 function describe(before: ReadonlyMap<string, Project>, { projects, moved }: ProjectMerge): Change[] {

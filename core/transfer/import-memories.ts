@@ -4,7 +4,7 @@ import { partsChanged } from "../merge/stamps.ts";
 import type { Memory, Part, Revision } from "../model/memory.ts";
 import type { RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
-import { ensureProject } from "../projects.ts";
+import { ensureProject } from "../projects/catalog.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
@@ -127,7 +127,7 @@ async function updateOf(
 function copyOf(known: Memory, { record, fields }: IncomingMemory, trust: boolean): Memory {
   const copy = { ...fields, id: known.id, space: known.space };
   if (trust && record.stamps) return copy;
-  // Such a record comes without an approval, or with a guess at its text's vectorModel. It takes neither from the same text.
+  // Such a record comes without an approval, or with a guess at its text's stamp. It takes neither from the same text.
   const text = copy.content === known.content && {
     approved: known.approved || copy.approved,
     origin: known.origin === "person" ? known.origin : copy.origin,

@@ -2,7 +2,7 @@ import { dayOf } from "../dates.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Memory } from "../model/memory.ts";
 import type { RecallInput, Search } from "../operations/recall.ts";
-import { inScope } from "../projects.ts";
+import { inScope } from "../projects/scope.ts";
 import type { Hit, Signal } from "../recall/hit.ts";
 import { estimateTokens } from "../recall/pack.ts";
 import { scrubSecrets } from "../scrub/secrets.ts";

@@ -3,7 +3,7 @@ import { isCurrent, type Memory } from "../model/memory.ts";
 import { rounded, viewOf } from "../model/view.ts";
 import type { Context } from "../operation.ts";
 import { type RecallInput, type Search, search } from "../operations/recall.ts";
-import { inScope } from "../projects.ts";
+import { inScope } from "../projects/scope.ts";
 import type { Hit } from "../recall/hit.ts";
 import { dropped, edited, notPacked, notSearched, notStored, outranked, unapproved } from "./breaks.ts";
 import { type Break, chainOf, type Trace } from "./chain.ts";

@@ -55,7 +55,7 @@ test("context stays within its budget however much is stored, and says what it l
     approved: true,
   }));
   const notes = Array.from({ length: 6 }, (_, n) => ({
-    content: `${FACT}. ${`LoadedSpace ${n} lags at night. `.repeat(200)}`,
+    content: `${FACT}. ${`Replica ${n} lags at night. `.repeat(200)}`,
   }));
   await home.import([...rules, ...notes], ["--trust"]);
   const { context } = await open().hook("session-start", { cwd: home.dir });

@@ -1,35 +1,23 @@
 import * as z from "zod";
-import { MemoryError } from "./errors.ts";
-import { union } from "./merge/catalog.ts";
-import type { ProjectRef } from "./model/caller.ts";
-import type { Memory } from "./model/memory.ts";
-import { label } from "./model/schemas.ts";
-import type { Catalog, Project } from "./ports/store.ts";
-import type { Draft } from "./space/draft.ts";
+import { MemoryError } from "../errors.ts";
+import { union } from "../merge/catalog.ts";
+import type { ProjectRef } from "../model/caller.ts";
+import { label } from "../model/schemas.ts";
+import type { Catalog, Project } from "../ports/store.ts";
+import type { Draft } from "../space/draft.ts";
+import type { Folder } from "./identity.ts";
+import { findProject, isShared, ofSort } from "./identity.ts";
 
 export const projectRef = z.object({
   name: label,
   aliases: z.array(z.string().max(5000)).max(20),
   root: z.string().optional(),
+  loose: z.boolean().optional(),
 });
 
 /** A project as somebody names it: by its name, or by a folder. */
 export const projectChoice = z.union([label, projectRef], "must be a project's name");
 export type ProjectChoice = string | ProjectRef;
-
-/** The known project that a folder belongs to. One that has only a name so far is taken to be the folder of that name. */
-export function findProject(
-  { projects }: Pick<Catalog, "projects">,
-  ref: Pick<Project, "name" | "aliases">,
-): Project | undefined {
-  for (const alias of ref.aliases) {
-    for (const project of projects.values()) {
-      if (project.aliases.includes(alias) && !(isPath(alias) && isOtherRepository(project, ref))) return project;
-    }
-  }
-  const named = projects.get(ref.name);
-  return named && (named.aliases.length === 0 || ref.aliases.length === 0) ? named : undefined;
-}
 
 /** The project that a read names. Naming one that does not exist is an error, not an empty answer. */
 export function requireProject(catalog: Catalog, choice: ProjectChoice): Project {
@@ -40,21 +28,37 @@ export function requireProject(catalog: Catalog, choice: ProjectChoice): Project
 }
 
 /** The name of the project that a write goes to, which is created, or given its new aliases, as needed. */
-export function ensureProject(draft: Draft, choice: string | Pick<Project, "name" | "aliases">): string {
+export function ensureProject(draft: Draft, choice: string | Folder): string {
   const { catalog } = draft.loaded;
   const ref = typeof choice === "string" ? { name: choice, aliases: [] } : choice;
   const found = typeof choice === "string" ? byName(catalog, choice) : findProject(catalog, choice);
-  if (found && ref.aliases.every((alias) => found.aliases.includes(alias))) return found.name;
-  const name = found?.name ?? freeName(catalog, ref.name);
-  giveAliases(draft, name, ref.aliases);
-  return name;
+  const { aliases, loose }: Folder = ref;
+  if (found && (loose || aliases.every((alias) => found.aliases.includes(alias))) && found.aliases.length > 0) {
+    if (!loose) dropFormerRemotes(draft, found, aliases);
+    return found.name;
+  }
+  if (found && aliases.length === 0) return found.name;
+  const project = giveAliases(draft, found?.name ?? freeName(catalog, ref.name), aliases);
+  dropFormerRemotes(draft, project, aliases);
+  return project.name;
 }
 
-/** An alias belongs to one project, so any other that had it loses it. */
+/** A project's only checkout has left its remote. That may be a template, whose next clone is another project. */
+function dropFormerRemotes(draft: Draft, project: Project, aliases: readonly string[]): void {
+  const [path, ...others] = ofSort("path", project.aliases);
+  if (others.length > 0 || !aliases.includes(path)) return;
+  const former = [...ofSort("remote", project.aliases), ...ofSort("origin", project.aliases)].filter(
+    (alias) => !aliases.includes(alias),
+  );
+  if (former.length > 0)
+    draft.setProject(project.name, { ...project, aliases: project.aliases.filter((alias) => !former.includes(alias)) });
+}
+
+/** An alias belongs to one project, unless it is a commit, so any other that had it loses it. */
 export function giveAliases(draft: Draft, name: string, aliases: readonly string[]): Project {
   const { projects } = draft.loaded.catalog;
   for (const other of [...projects.values()]) {
-    const kept = other.aliases.filter((alias) => !aliases.includes(alias));
+    const kept = other.aliases.filter((alias) => !aliases.includes(alias) || isShared(alias));
     if (other.name !== name && kept.length < other.aliases.length)
       draft.setProject(other.name, { ...other, aliases: kept });
   }
@@ -75,23 +79,6 @@ export function moveProjects(draft: Draft, moved: ReadonlyMap<string, string>): 
   return memories.length;
 }
 
-/** What a read covers: one project (null while it has no memories) with the global memories, or everything. */
-export type Scope = { project: string | null } | "all";
-
-export function scopeOf(
-  catalog: Catalog,
-  asked: { project?: ProjectChoice; all_projects?: boolean },
-  current: ProjectRef | undefined,
-): Scope {
-  if (asked.project !== undefined) return { project: requireProject(catalog, asked.project).name };
-  if (asked.all_projects || !current) return "all";
-  return { project: findProject(catalog, current)?.name ?? null };
-}
-
-export function inScope(scope: Scope, memory: Pick<Memory, "project">): boolean {
-  return scope === "all" || memory.project === null || memory.project === scope.project;
-}
-
 function byName({ projects }: Catalog, name: string): Project | undefined {
   const exact = projects.get(name);
   if (exact) return exact;
@@ -108,16 +95,4 @@ export function freeName({ projects }: Pick<Catalog, "projects">, wanted: string
   let name = wanted;
   for (let n = 2; projects.has(name); n++) name = `${wanted}-${n}`;
   return name;
-}
-
-function isPath(alias: string): boolean {
-  return alias.startsWith("path:");
-}
-
-/** A folder can be reused for another repository: both have a remote, or both a root commit, and they differ. */
-function isOtherRepository(project: Project, ref: Pick<Project, "aliases">): boolean {
-  const sortOf = (alias: string): string => alias.slice(0, alias.indexOf(":"));
-  return ref.aliases.some(
-    (alias) => !isPath(alias) && project.aliases.some((known) => sortOf(known) === sortOf(alias)),
-  );
 }
