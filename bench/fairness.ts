@@ -14,7 +14,7 @@ const RAMP_MS = 1500;
 interface Busy {
   /** The busy user's shell, on the server's machine. Imports and exports have no route. */
   shell: Home;
-  /** Resolves when the server has answered, whether it did the work or refused it. */
+  /** Rejects if the server refuses, since work that is not done slows nobody. */
   send(route: string, body: object): Promise<void>;
 }
 
@@ -55,7 +55,7 @@ export async function run(args: string[]): Promise<void> {
   } as const;
   const { values } = parseArgs({ args, options });
   const report = new Report();
-  await using home = new Home({ MEMORY_DATABASE_URL: process.env.MEMORY_DATABASE_URL });
+  await using home = new Home();
   const [calm, busy] = [await newPerson(home), await newPerson(home)];
   const shell = home.with({ MEMORY_USER: busy.user });
   await home.with({ MEMORY_USER: calm.user }).import(codingNotes());
@@ -63,7 +63,9 @@ export async function run(args: string[]): Promise<void> {
   await using server = await startServer(home, ["--rate-limit", "0"]);
   const send = async (route: string, body: object): Promise<void> => {
     const headers = { Authorization: `Bearer ${busy.key}` };
-    await (await fetch(server.url + route, { method: "POST", headers, body: JSON.stringify(body) })).arrayBuffer();
+    const response = await fetch(server.url + route, { method: "POST", headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`The busy user's ${route} failed: ${await response.text()}`);
+    await response.arrayBuffer();
   };
 
   await timeRecalls(server, calm.key, 0);
