@@ -75,6 +75,7 @@ export const COMMANDS: Record<string, Entry> = {
     "defineImport",
   ),
   export: entry(MOVING, "write a snapshot, Markdown or CSV", () => import("./commands/export.ts"), "defineExport"),
+  sync: entry(MOVING, "keep your machines in step through a folder", () => import("./commands/sync.ts"), "defineSync"),
 
   why: entry(PROOF, "find where a recall loses a memory", () => import("./commands/why.ts"), "defineWhy"),
   eval: entry(

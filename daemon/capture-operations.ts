@@ -11,6 +11,7 @@ const hook = daemonOperation({
   input: hookInput,
   async run(context, asked): Promise<HookAnswer> {
     const { capture } = context.service;
+    if (asked.event === "session-start") context.service.sync.sessionStarted(context.actor.user);
     // A prompt stays in the inbox until its turn ends, so that storing it costs the person no time.
     if (asked.event !== "prompt") void capture.drain();
     if (capture.busy) {

@@ -5,6 +5,7 @@ import { messageOf } from "../core/errors.ts";
 import type { CheckResult } from "../core/model/check-result.ts";
 import { freeBytes, isOnNetwork } from "../platform/disk.ts";
 import { formatOf } from "../storage/migrate.ts";
+import { checkSync } from "../sync/operations.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 import type { Service } from "./service.ts";
 
@@ -92,7 +93,8 @@ const CHECKS: { check: string; fix: string; run(service: Service, timeZone: stri
 export const checkup = daemonOperation({
   action: "check the store",
   input: z.object({}),
-  async run({ actor, service, timeZone }): Promise<CheckResult[]> {
+  async run(context): Promise<CheckResult[]> {
+    const { actor, service, timeZone } = context;
     requireKeeper(actor, "check the store");
     const findings: CheckResult[] = [];
     for (const { check, fix, run } of CHECKS) {
@@ -102,6 +104,6 @@ export const checkup = daemonOperation({
         findings.push({ check, ok: false, detail: messageOf(error), fix });
       }
     }
-    return findings;
+    return [...findings, ...(await checkSync(context))];
   },
 });

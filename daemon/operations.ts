@@ -2,6 +2,7 @@ import { MemoryError } from "../core/errors.ts";
 import type { Caller } from "../core/model/caller.ts";
 import { operations } from "../core/operations.ts";
 import { VERSION } from "../platform/version.ts";
+import { syncOperations } from "../sync/operations.ts";
 import {
   approveWithTeam,
   forgetWithTeam,
@@ -48,6 +49,7 @@ const forget = daemonOperation({
 export const daemonOperations = {
   ...operations,
   ...captureOperations,
+  ...syncOperations,
   // Each of these wraps the engine's operation of that name, and runs it wherever no team is involved.
   recall: recallWithTeam,
   remember: rememberWithTeam,

@@ -12,6 +12,7 @@ import { Snapshots } from "../storage/snapshots/snapshots.ts";
 import { SqlDirectory } from "../storage/sql-directory.ts";
 import type { SqlStore } from "../storage/sql-store.ts";
 import { StoreSettings } from "../storage/store-settings.ts";
+import { SyncSchedule } from "../sync/schedule.ts";
 import { createScanner } from "../wasm/scanner.ts";
 import { type Graphs, openDatabase, openGraphs, openStore } from "./backends.ts";
 import { BackgroundEmbedding } from "./background-embedding.ts";
@@ -54,6 +55,7 @@ export class Service {
   readonly cache: FileIndexCache | undefined;
   readonly erasure: Erasure;
   readonly embedding: BackgroundEmbedding;
+  readonly sync: SyncSchedule;
   readonly #directory: SqlDirectory;
   #broken = false;
 
@@ -100,7 +102,8 @@ export class Service {
       eraser: this.erasure,
       capacity: settings.loaded_memories,
       onLoad: () => this.embedding.wake(),
-      onCommit: () => {
+      onCommit: (space) => {
+        this.sync.changed(space);
         this.housekeeping.changed();
         this.embedding.wake();
       },
@@ -110,6 +113,7 @@ export class Service {
     this.snapshots = database.embedded ? new Snapshots(files.snapshots, this.engine, epoch) : undefined;
     this.housekeeping = new Housekeeping(this);
     this.capture = new Capture(this);
+    this.sync = new SyncSchedule({ home: settings.home, engine: this.engine, notices, epoch });
   }
 
   static async open(settings: Settings, { notices, onBreakdown, models }: ServiceOptions): Promise<Service> {
@@ -134,6 +138,7 @@ export class Service {
       await service.housekeeping.start();
       if (service.modelMatches) service.embedding.start();
       void service.capture.drain();
+      service.sync.start();
       return service;
     } catch (error) {
       await database.close();
@@ -147,7 +152,7 @@ export class Service {
 
   /** Work is going on that no client waits for. */
   get busy(): boolean {
-    return this.capture.busy || this.erasure.busy || this.embedding.busy;
+    return this.capture.busy || this.erasure.busy || this.embedding.busy || this.sync.busy;
   }
 
   /** Any change that `work` makes to keys or members reaches the snapshots before it resolves. */
@@ -164,6 +169,7 @@ export class Service {
     try {
       await Promise.all([this.erasure.stop(), this.embedding.stop()]);
       await this.capture.stop();
+      await this.sync.stop();
       await this.housekeeping.stop({ finish: !this.#broken });
     } finally {
       await this.graphs.close();

@@ -4,6 +4,8 @@ import { type SessionStatus, sessionStatus } from "../core/injection/status.ts";
 import { type Counts, count } from "../core/operations/list.ts";
 import { findProject } from "../core/projects/identity.ts";
 import { VERSION } from "../platform/version.ts";
+import { syncStatus } from "../sync/operations.ts";
+import type { SyncStatus } from "../sync/status.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 
 export interface Status extends Counts, SessionStatus {
@@ -27,6 +29,8 @@ export interface Status extends Counts, SessionStatus {
   unembedded: number;
   /** What a purge left on disk is still being cleared. */
   erasing: boolean;
+  /** Null while sync is off, and for an agent. */
+  sync: SyncStatus | null;
 }
 
 export const status = daemonOperation({
@@ -53,6 +57,7 @@ export const status = daemonOperation({
       capturing: service.capture.busy,
       unembedded: space.unembedded,
       erasing: (await service.storeSettings.get("erasing")) !== undefined,
+      sync: actor.keeper && service.sync.isOn(actor.user) ? await syncStatus(context) : null,
     };
   },
 });

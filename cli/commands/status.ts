@@ -4,6 +4,7 @@ import { examples } from "../options.ts";
 import { localTime } from "../render.ts";
 import { act } from "../shell.ts";
 import { plural, printable, table } from "../terminal.ts";
+import { syncRows } from "./sync.ts";
 
 export function defineStatus(command: Command): void {
   act(examples(command, ["memory status", "memory status --json"]), async (shell) => {
@@ -51,5 +52,6 @@ function describe(status: Status): string {
     "last capture": `${lastTime(status.last_capture)}${status.capturing ? "; more is being read" : ""}`,
     "last injection": lastTime(status.last_injection),
   };
-  return table(Object.entries(rows).flatMap(([name, value]) => (value ? [[name, printable(value)]] : [])));
+  const all = [...Object.entries(rows), ...(status.sync ? syncRows(status.sync) : [])];
+  return table(all.flatMap(([name, value]) => (value ? [[name, printable(value)]] : [])));
 }
