@@ -1,19 +1,10 @@
 /** Whether a large store stays usable: an export's time at two sizes, and recalls during a purge beside quiet ones. */
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { pagesOf } from "../core/queue.ts";
-import { encodeVectors } from "../core/transfer/vectors.ts";
-import { randomVectors } from "../tests/search/memories.ts";
-import { Home } from "../tests/support/home.ts";
+import type { Home } from "../tests/support/home.ts";
 import { filesHolding } from "../tests/support/system.ts";
+import { filled, sentence } from "./filled-home.ts";
 import { spreadOf, timed } from "./speed/timing.ts";
-
-const WORDS =
-  "billing cache deploy index queue schema token worker branch release timeout socket cluster migration".split(" ");
-
-const sentence = (n: number): string =>
-  `The ${WORDS[n % 14]} of service ${n % 977} needs its ${WORDS[(n >> 4) % 14]} checked before ticket ${n} is closed`;
 
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: { size: { type: "string", default: "200000" } } });
@@ -46,24 +37,4 @@ export async function run(args: string[]): Promise<void> {
 
 function seconds(milliseconds: number): string {
   return `${(milliseconds / 1000).toFixed(1)} s`;
-}
-
-/** The vectors are random, since embedding is not what is measured. */
-async function filled(size: number): Promise<Home> {
-  const home = new Home({ MEMORY_IDLE_SECONDS: "3600" });
-  const { model } = await home.json(["status"]);
-  const file = join(home.dir, "memories.jsonl");
-  for (const page of pagesOf([...Array(size).keys()], 2000)) {
-    const vectors = randomVectors(page.length, 384, page[0] + 1);
-    const records = page.map((n, at) => ({
-      content: sentence(n),
-      kind: "episode",
-      vectors: encodeVectors(model, [vectors[at]]),
-    }));
-    writeFileSync(file, records.map((record) => `${JSON.stringify(record)}\n`).join(""), { flag: "a" });
-  }
-  await home.json(["import", file]);
-  await home.json(["stop"]);
-  await home.json(["status"]);
-  return home;
 }

@@ -37,7 +37,9 @@ export async function mergeFile(round: Round, records: readonly TransferRecord[]
   for (const page of pagesOf(memories, BATCH)) {
     // With their projects each time, as one may be renamed here between two batches.
     const projects = ofType(records, "project").filter(({ name }) => page.some(({ project }) => project === name));
-    await merge([...projects, ...page]);
+    // A memory keeps its id where that was never used. A purged memory's is free, but others still point to it.
+    const { nextId } = await context.ports.store.head(context.space.name);
+    await merge([...projects, ...page.map((each) => ((each.id ?? 0) < nextId ? { ...each, id: null } : each))]);
   }
 
   const uids = memories.flatMap(({ uid }) => uid ?? []);

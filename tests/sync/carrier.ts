@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, put } from "./devices.ts";
+import { namesIn, put } from "./files.ts";
 
 /** Carries each machine's copy of a folder to the others: late, in any order, twice, or cut off. */
 export class Carrier {

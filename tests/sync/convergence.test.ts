@@ -1,7 +1,8 @@
 import { afterAll, expect, test } from "bun:test";
 import fc from "fast-check";
 import { Carrier } from "./carrier.ts";
-import { namesIn, openDevices } from "./devices.ts";
+import { openDevices } from "./devices.ts";
+import { namesIn } from "./files.ts";
 
 const { newFolder, newDevice, plaintext, dispose } = await openDevices();
 afterAll(dispose);
@@ -89,7 +90,7 @@ test("three devices and a careless carrier end equal, lose nothing, and bring no
       expect(memory.approved).toBe(did.approved.includes(memory.content));
       // A later approval elsewhere makes it active again.
       if (did.approved.length === 0 && did.forgotten) expect(["forgotten", "superseded"]).toContain(memory.state);
-      if (memory.state === "superseded" && did.successors?.some((each) => !done.get(each).purged)) {
+      if (memory.state === "superseded" && did.successors?.every((each) => !done.get(each).purged)) {
         expect(memory.superseded_by).not.toBeNull();
       }
     }

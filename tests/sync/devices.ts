@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { generateX25519Identity } from "age-encryption";
 import { unseal } from "../../sync/sealed-file.ts";
 import { openService } from "../support/engine.ts";
@@ -45,20 +45,4 @@ export async function openDevices() {
   }
 
   return { service, home, keys, newFolder, newDevice, joined, plaintext, dispose };
-}
-
-export function namesIn(folder) {
-  return filesUnder(folder)
-    .map((path) => relative(folder, path))
-    .sort();
-}
-
-/** Changes when anything in a folder is written, even with the same bytes. */
-export function stateOf(folder) {
-  return namesIn(folder).map((name) => `${name} ${statSync(join(folder, name)).mtimeMs}`);
-}
-
-export function put(folder, name, bytes) {
-  mkdirSync(join(folder, name, ".."), { recursive: true });
-  writeFileSync(join(folder, name), bytes);
 }

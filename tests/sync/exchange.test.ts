@@ -5,7 +5,8 @@ import { generateX25519Identity } from "age-encryption";
 import { readMembership, syncPath, writeMembership } from "../../sync/membership.ts";
 import { seal } from "../../sync/sealed-file.ts";
 import { bytesUnder } from "../support/system.ts";
-import { namesIn, openDevices, put, stateOf } from "./devices.ts";
+import { openDevices } from "./devices.ts";
+import { namesIn, put, stateOf } from "./files.ts";
 
 const { service, home, keys, newFolder, newDevice, joined, plaintext, dispose } = await openDevices();
 afterAll(dispose);
@@ -261,4 +262,14 @@ test("many small syncs leave few files, and little that is out of date", async (
   }
   expect(namesIn(folder).length).toBeLessThan(20);
   expect(bytesUnder(folder)).toBeLessThan(JSON.stringify(await a.records()).length);
+});
+
+test("a purged memory's id is not given to one that arrives", async () => {
+  const folder = newFolder();
+  const [a, b] = await joined(folder);
+  await a.remember("The gate is green");
+  await a.call("forget", { ids: [1], purge: true });
+  await b.remember("Tea has no sugar");
+  for (const device of [b, a]) await device.sync();
+  expect(await a.list()).toMatchObject([{ id: 2 }]);
 });
