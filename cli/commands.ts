@@ -92,7 +92,12 @@ export const COMMANDS: Record<string, Entry> = {
     () => import("./commands/connect.ts"),
     "defineConnect",
   ),
-  share: entry(SHARING, "copy memories to the team", () => import("./commands/share.ts"), "defineShare"),
+  share: entry(
+    SHARING,
+    "copy memories to the team, or into the repository",
+    () => import("./commands/share.ts"),
+    "defineShare",
+  ),
   serve: entry(SHARING, "serve MCP and REST over HTTP", () => import("./commands/serve.ts"), "defineServe"),
   user: entry(SHARING, "on a server: issue and revoke people's keys", () => import("./commands/user.ts"), "defineUser"),
   team: entry(SHARING, "on a server: set a team's members and roles", () => import("./commands/team.ts"), "defineTeam"),

@@ -6,6 +6,7 @@ import type { CheckResult } from "../core/model/check-result.ts";
 import { freeBytes, isOnNetwork } from "../platform/disk.ts";
 import { formatOf } from "../storage/migrate.ts";
 import { checkSync } from "../sync/operations.ts";
+import { checkRepository } from "../team/repository/share.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 import type { Service } from "./service.ts";
 
@@ -104,6 +105,6 @@ export const checkup = daemonOperation({
         findings.push({ check, ok: false, detail: messageOf(error), fix });
       }
     }
-    return [...findings, ...(await checkSync(context))];
+    return [...findings, ...(await checkSync(context)), ...(await checkRepository(context))];
   },
 });

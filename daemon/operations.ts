@@ -14,6 +14,9 @@ import {
 } from "../team/by-id.ts";
 import { connect, disconnect, listConnections } from "../team/connect.ts";
 import { recallWithTeam } from "../team/recall.ts";
+import { filesHoldingPurged } from "../team/repository/follow.ts";
+import { inCheckout } from "../team/repository/in-checkout.ts";
+import { shareInRepository } from "../team/repository/share.ts";
 import { rememberWithTeam, share } from "../team/store.ts";
 import { captureOperations } from "./capture-operations.ts";
 import { sweepSessions } from "./capture-upkeep.ts";
@@ -35,13 +38,18 @@ const maintain = daemonOperation({
   },
 });
 
+const IN_SYNC_FOLDER = "the sync folder until every device has synced, and the old versions that its carrier keeps";
+
 /** What hooks have delivered is stored first, so that it is among what is chosen. */
 const forget = daemonOperation({
   ...forgetWithTeam,
   async run(context, asked) {
     if (asked.purge) await context.service.capture.finish();
     else if (asked.ids.length === 0) await context.service.capture.drain();
-    return forgetWithTeam.run(context, asked);
+    const result = await forgetWithTeam.run(context, asked);
+    if (!result.not_cleared) return result;
+    const inFolder = context.service.sync.isOn(context.actor.user) ? [IN_SYNC_FOLDER] : [];
+    return { ...result, not_cleared: [...(await filesHoldingPurged(context)), ...inFolder, ...result.not_cleared] };
   },
 });
 
@@ -62,6 +70,7 @@ export const daemonOperations = {
   forget,
   maintain,
   share,
+  "share.repository": shareInRepository,
   "connection.add": connect,
   "connection.list": listConnections,
   "connection.remove": disconnect,
@@ -79,6 +88,6 @@ export async function dispatch(service: Service, name: string, input: unknown, c
   }
   const declared = daemonOperations[name as keyof DaemonOperations] as DaemonOperation;
   return service.guardingKeys(() =>
-    service.engine.run(declared, input, caller, { service, home: service.settings.home }),
+    service.engine.run(inCheckout(name, declared), input, caller, { service, home: service.settings.home }),
   );
 }

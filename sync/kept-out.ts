@@ -15,9 +15,10 @@ export function keptOutProjects({ projects }: Pick<Catalog, "projects">, exclude
   return [...projects.values()].filter((project) => marksOf(project).some((mark) => excluded.includes(mark)));
 }
 
+/** A repository's notes reach the other machines with the repository. */
 export function travelsIn(catalog: Catalog, excluded: readonly string[]): (memory: Memory) => boolean {
   const names = new Set<string | null>(keptOutProjects(catalog, excluded).map(({ name }) => name));
-  return (memory) => !names.has(memory.project);
+  return (memory) => !names.has(memory.project) && memory.origin !== "repository";
 }
 
 /** A file's records, without those that would come into a project that is kept out. */

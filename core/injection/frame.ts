@@ -27,6 +27,7 @@ const ORIGIN_WORDS: Record<Origin, string> = {
   agent: "stored by an agent",
   captured: "captured",
   imported: "imported",
+  repository: "from a file in the repository",
 };
 
 const SPEAKER_LENGTH = 40;

@@ -1,7 +1,7 @@
 export const KINDS = ["note", "rule", "episode", "recap", "lesson"] as const;
 export const CATEGORIES = ["strategy", "fact", "assumption", "failure"] as const;
 export const VISIBILITIES = ["shared", "private"] as const;
-export const ORIGINS = ["person", "agent", "captured", "imported"] as const;
+export const ORIGINS = ["person", "agent", "captured", "imported", "repository"] as const;
 export const STATES = ["active", "faded", "superseded", "forgotten"] as const;
 
 export type Kind = (typeof KINDS)[number];

@@ -30,8 +30,11 @@ export function compare(loaded: LoadedSpace, actor: Actor, incoming: Incoming, v
   const isAlongside = (memory: Memory): boolean =>
     memory.project === incoming.project && memory.visibility === incoming.visibility;
   // A rule does not vanish into a note with the same words; a note may reinforce a rule.
+  // Nothing vanishes into a repository's note, which goes with its file.
   const canAbsorb = (memory: Memory): boolean =>
-    isAlongside(memory) && (memory.kind === incoming.kind || (incoming.kind === "note" && memory.kind === "rule"));
+    isAlongside(memory) &&
+    memory.origin !== "repository" &&
+    (memory.kind === incoming.kind || (incoming.kind === "note" && memory.kind === "rule"));
   const isKnown = (memory: Memory): boolean => isCurrent(memory) && actor.sees(memory);
 
   result.same = loaded.lookup.byText(incoming.content, (memory) => isKnown(memory) && canAbsorb(memory));

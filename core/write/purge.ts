@@ -2,7 +2,7 @@ import { comparable, sha256 } from "../hashes.ts";
 import type { Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
 import type { Erased } from "../ports/ports.ts";
-import type { Tombstone } from "../ports/store.ts";
+import type { Catalog, Tombstone } from "../ports/store.ts";
 import { giveWay, pagesOf } from "../queue.ts";
 import { refKey } from "../space/lookup.ts";
 import { readHistory } from "./history.ts";
@@ -16,6 +16,20 @@ export function textDigest(content: string): string {
 
 export function refDigest(memory: Pick<Memory, "project" | "thread" | "ref">): string {
   return sha256(refKey(memory));
+}
+
+export function byDigest(tombstones: Iterable<Tombstone>): Map<string, Tombstone> {
+  return new Map([...tombstones].flatMap((each) => each.digests.map((digest) => [digest, each])));
+}
+
+const digestsKept = new WeakMap<object, { size: number; digests: Map<string, Tombstone> }>();
+
+/** The tombstone that has each digest. It is worked out again only when there are more of them. */
+export function purgedDigests({ tombstones }: Catalog): Map<string, Tombstone> {
+  const kept = digestsKept.get(tombstones);
+  const digests = kept?.size === tombstones.size ? kept.digests : byDigest(tombstones.values());
+  digestsKept.set(tombstones, { size: tombstones.size, digests });
+  return digests;
 }
 
 /** Tombstones that know memories by uid and, for sources that have none, by each text and by their place in the source. */

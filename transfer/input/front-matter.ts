@@ -60,10 +60,10 @@ function blockAtStart(text: string): (Pick<MarkdownParts, "fields" | "typed"> & 
  * Splits a Markdown file into its YAML front matter and the rest. A tool that adopts a note may put a block of its own
  * above the note's, so a second block is read too, and wins.
  */
-export function splitFrontMatter(markdown: string): MarkdownParts {
+export function splitFrontMatter(markdown: string, { blocks = 2 } = {}): MarkdownParts {
   const text = markdown.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const first = blockAtStart(text);
-  const next = first && blockAtStart(text.slice(first.length));
+  const next = first && blocks > 1 ? blockAtStart(text.slice(first.length)) : undefined;
   // "Warning: do not deploy" between two rules is prose.
   const second = next && Object.keys(next.fields).some((key) => /^[a-z][\w-]*$/.test(key)) ? next : undefined;
   const length = (first?.length ?? 0) + (second?.length ?? 0);
