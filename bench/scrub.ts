@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import fc from "fast-check";
+import { typedText } from "../clients/claude-code/wording.ts";
 import { spokenText } from "../core/capture/spoken-text.ts";
 import { scrubSecrets } from "../core/scrub/secrets.ts";
 import { interleaved } from "./speed/timing.ts";
@@ -93,7 +94,7 @@ function listChanges(name: string, texts: ReadonlySet<string>): void {
 /** In milliseconds of processor time, which other work on the machine disturbs less than it does the clock. */
 async function captureTime(message: string): Promise<number> {
   const before = process.cpuUsage();
-  spokenText(message);
+  spokenText(typedText(message));
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000;
 }

@@ -38,6 +38,14 @@ export const COMMANDS: Record<string, Entry> = {
   ),
   pin: entry(EVERYDAY, "keep a memory from fading", () => import("./commands/curate.ts"), "definePin"),
   unpin: entry(EVERYDAY, "let a memory fade again", () => import("./commands/curate.ts"), "defineUnpin"),
+  mute: entry(EVERYDAY, "keep hooks from telling a memory", () => import("./commands/curate.ts"), "defineMute"),
+  unmute: entry(EVERYDAY, "let hooks tell a memory again", () => import("./commands/curate.ts"), "defineUnmute"),
+  session: entry(
+    EVERYDAY,
+    "list, read and forget agents' sessions",
+    () => import("./commands/session.ts"),
+    "defineSession",
+  ),
   project: entry(
     EVERYDAY,
     "list, rename, merge and link projects",

@@ -34,7 +34,10 @@ export function zonedTime(time: number | string, timeZone: string): string {
 }
 
 /** Reads a date that a person gave, in their zone unless it names one. `bare` is the end of a whole day to take. */
-export function readDate(text: string, timeZone: string, bare: "start" | "end"): number {
+export function readDate(text: string, timeZone: string, bare: "start" | "end", now?: number): number {
+  const daysAgo = now === undefined ? -1 : ["today", "yesterday"].indexOf(text.trim().toLowerCase());
+  if (daysAgo >= 0)
+    return readDate(isoTime(parseTime(dayOf(now ?? 0, timeZone)) - daysAgo * DAY).slice(0, 10), timeZone, bare);
   const asUtc = parseTime(text);
   if (Number.isNaN(asUtc)) {
     throw new MemoryError("invalid", `"${text}" is not a date. Write it as 2026-05-08 or 2026-05-08T13:56:00Z.`);

@@ -1,5 +1,5 @@
 import { accountOperations } from "./accounts/operations.ts";
-import { approve, pin, restore } from "./operations/curate.ts";
+import { approve, mute, pin, restore, restoreMany } from "./operations/curate.ts";
 import { exportRecords } from "./operations/export.ts";
 import { forget } from "./operations/forget.ts";
 import { importRecords } from "./operations/import.ts";
@@ -10,6 +10,9 @@ import { recall } from "./operations/recall.ts";
 import { remember } from "./operations/remember.ts";
 import { show } from "./operations/show.ts";
 import { update } from "./operations/update.ts";
+import { forgetSession } from "./sessions/forget-session.ts";
+import { listSessions } from "./sessions/list-sessions.ts";
+import { showSession } from "./sessions/show-session.ts";
 import { whyOperations } from "./why/operations.ts";
 
 /** Every operation of the engine, under the name that the ways in call it by. */
@@ -22,7 +25,9 @@ export const operations = {
   show,
   forget,
   restore,
+  "restore.many": restoreMany,
   pin,
+  mute,
   approve,
   maintain,
   import: importRecords,
@@ -31,6 +36,9 @@ export const operations = {
   "project.rename": renameProject,
   "project.merge": joinProjects,
   "project.link": linkProject,
+  "session.list": listSessions,
+  "session.show": showSession,
+  "session.forget": forgetSession,
   ...whyOperations,
   ...accountOperations,
 };

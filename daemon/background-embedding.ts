@@ -11,6 +11,7 @@ const STEP = { memories: 48, characters: 30_000 };
 const PLANNED = 2000;
 /** An import that is still sending its records gets the machine first. */
 const LULL_MS = 300;
+const LONGEST_WAIT_MS = 10_000;
 
 /** Embeds what waits for it in the loaded spaces. The store itself says what is left, so any daemon goes on with it. */
 export class BackgroundEmbedding {
@@ -18,6 +19,7 @@ export class BackgroundEmbedding {
   readonly #notices: Notices;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #running: Promise<void> | undefined;
+  #dueSince: number | undefined;
   #stopped = true;
 
   constructor(engine: Engine, notices: Notices) {
@@ -37,8 +39,11 @@ export class BackgroundEmbedding {
   /** To be called when a space was loaded or written to. */
   wake(): void {
     if (this.#stopped || this.#running || !this.#engine.loadedSpaces().some((space) => space.unembedded > 0)) return;
+    this.#dueSince ??= Date.now();
+    if (Date.now() - this.#dueSince > LONGEST_WAIT_MS) return;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
+      this.#dueSince = undefined;
       this.#running = this.#work()
         .catch((error: unknown) => this.#notices.fault("embed in the background", error))
         .finally(() => {

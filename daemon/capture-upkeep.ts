@@ -6,7 +6,7 @@ import type { Context } from "../core/operation.ts";
 import { readSettings } from "../home/settings.ts";
 import { CURSOR_BOOKMARK } from "./capture-transcript.ts";
 
-/** Claude Code deletes a transcript after this long, and the session can no longer be resumed. */
+/** Clients delete a transcript after about this long, and the session can no longer be resumed. */
 const SESSION_LIFE = 30 * DAY;
 
 /** Part of the daily sweep: ends episodes' retention, and drops what is known of sessions that are over. */

@@ -1,19 +1,13 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { authenticate } from "../core/access/actor.ts";
-import { keepMessages } from "../core/capture/store-captured.ts";
 import type { Engine } from "../core/engine.ts";
 import { MemoryError } from "../core/errors.ts";
-import { DAY } from "../core/forgetting/strength.ts";
-import type { Caller } from "../core/model/caller.ts";
+import { isInTurn } from "../core/injection/hook-events.ts";
 import { Queue } from "../core/queue.ts";
-import { DELIVERY_ENDING, type Delivery, inboxOf } from "../home/inbox.ts";
+import { DELIVERY_ENDING, type Delivery, inboxOf, readDelivery } from "../home/inbox.ts";
 import type { Notices } from "../home/notices.ts";
 import type { Settings } from "../home/settings.ts";
-import { readSettings } from "../home/settings.ts";
-import { readJson } from "../platform/disk.ts";
-import { captureAutoMemory } from "./capture-auto-memory.ts";
-import { captureTranscript, catchUpBeside, noteOptOut } from "./capture-transcript.ts";
+import { captureDeliveries } from "./capture-deliveries.ts";
 
 /** Faults that say nothing against a delivery, so it is kept for another try. */
 const PASSING = new Set(["unavailable", "storage", "mismatch"]);
@@ -24,10 +18,15 @@ interface Wiring {
   readonly notices: Notices;
 }
 
+/** A turn that has left no trace for this long is taken to have been cut short. */
+const ABANDONED_MS = 3_600_000;
+
 /**
- * Works off the inbox that hooks write to. Each delivery's first step, which is all of an ordinary turn, runs in order
- * of arrival. Any further steps go to the backlog, so that one huge transcript holds up no other session.
- * A delivery's file goes only when it is done, and doing it twice adds nothing.
+ * Works off the inbox that hooks write to, session by session. A session's first step, which is all of an ordinary turn,
+ * runs in order of arrival. Any further steps go to the backlog, so that one huge transcript holds up no other session.
+ *
+ * A delivery's file goes only when it is done, and doing it twice adds nothing. Those of tool calls stay until their turn
+ * has ended, since a later call may be the fix for an earlier one.
  */
 export class Capture {
   readonly #service: Wiring;
@@ -36,6 +35,8 @@ export class Capture {
   readonly #backlog = new Queue();
   /** The deliveries in the backlog. */
   readonly #begun = new Set<string>();
+  /** Those of tool calls that have been read, and wait for their turn's end. */
+  readonly #held = new Map<string, Delivery>();
   #drains = 0;
   #stopped = false;
 
@@ -48,13 +49,21 @@ export class Capture {
     return this.#drains + this.#begun.size > 0;
   }
 
-  /** Takes up all that is in the inbox, and resolves after the first steps. It never rejects. */
-  drain(): Promise<void> {
+  /** Takes up what is in the inbox, and resolves after the first steps. With `all`, it holds nothing back. It never rejects. */
+  drain({ all = false } = {}): Promise<void> {
     this.#drains++;
     return this.#arrivals.run(async () => {
-      const names = await readdir(this.#inbox).catch(() => []);
-      for (const name of names.filter((each) => each.endsWith(DELIVERY_ENDING)).sort()) {
-        if (!this.#stopped && !this.#begun.has(name)) await this.#begin(name);
+      const listed = await readdir(this.#inbox).catch(() => []);
+      const names = listed.filter((name) => name.endsWith(DELIVERY_ENDING) && !this.#begun.has(name)).sort();
+      const read = names.map((name) => ({
+        name,
+        delivery: this.#held.get(name) ?? readDelivery(join(this.#inbox, name)),
+      }));
+      for (const group of Map.groupBy(
+        read,
+        ({ delivery }) => `${delivery?.caller?.user} ${delivery?.session?.id}`,
+      ).values()) {
+        if (!this.#stopped) await this.#begin(group, all);
       }
       this.#drains--;
     });
@@ -67,7 +76,7 @@ export class Capture {
 
   /** Resolves when all that is in the inbox now has been stored, long transcripts too. */
   async finish(): Promise<void> {
-    await this.drain();
+    await this.drain({ all: true });
     await this.#backlog.drained();
   }
 
@@ -78,45 +87,39 @@ export class Capture {
     await this.#backlog.drained();
   }
 
-  async #begin(name: string): Promise<void> {
-    const steps = this.#stepsOf(join(this.#inbox, name));
-    if (!(await this.#step(name, steps))) return;
-    this.#begun.add(name);
+  async #begin(group: readonly { name: string; delivery?: Delivery }[], all: boolean): Promise<void> {
+    const isOver = all || Date.now() - Number.parseInt(group[group.length - 1].name, 10) > ABANDONED_MS;
+    const ended = isOver
+      ? group.length
+      : group.findLastIndex(({ delivery }) => !delivery || !isInTurn(delivery.event)) + 1;
+    if (ended === 0 && group.every(({ name }) => this.#held.has(name))) return;
+    for (const { name, delivery } of group.slice(ended)) if (delivery) this.#held.set(name, delivery);
+    const names = group.slice(0, ended).map(({ name }) => name);
+    for (const name of names) this.#held.delete(name);
+    const deliveries = group.flatMap(({ delivery }) => delivery ?? []);
+    const steps = captureDeliveries(this.#service.engine, this.#service.settings.home, deliveries);
+    if (!(await this.#step(names, steps))) return;
+    for (const name of names) this.#begun.add(name);
     void this.#backlog.run(async () => {
-      while (!this.#stopped && (await this.#step(name, steps)));
-      this.#begun.delete(name);
+      while (!this.#stopped && (await this.#step(names, steps)));
+      for (const name of names) this.#begun.delete(name);
     });
   }
 
   /** True while there is more to do. */
-  async #step(name: string, steps: AsyncGenerator<void>): Promise<boolean> {
+  async #step(names: readonly string[], steps: AsyncGenerator<void>): Promise<boolean> {
+    const { notices } = this.#service;
     try {
       if (!(await steps.next()).done) return true;
     } catch (error) {
-      this.#service.notices.fault("capture a session", error);
+      notices.fault("capture a session", error);
       if (error instanceof MemoryError && PASSING.has(error.code)) return false;
     }
-    await rm(join(this.#inbox, name), { force: true }).catch((error: unknown) =>
-      this.#service.notices.fault("clear the inbox", error),
-    );
+    for (const name of names) {
+      await rm(join(this.#inbox, name), { force: true }).catch((error: unknown) =>
+        notices.fault("clear the inbox", error),
+      );
+    }
     return false;
-  }
-
-  async *#stepsOf(path: string): AsyncGenerator<void> {
-    const delivery = readJson<Delivery>(path);
-    if (!delivery) return;
-    const { engine, settings } = this.#service;
-    const { session, message, transcript } = delivery;
-    const caller: Caller = { ...delivery.caller, channel: "hook" };
-    const context = engine.contextOf(await authenticate(caller, engine.ports.directory), caller);
-    await noteOptOut(context, delivery);
-    if (message) await keepMessages(context, session, [message]);
-    if (!transcript || delivery.closed) return;
-
-    const { episode_retention_days: days } = await readSettings({}, { MEMORY_HOME: settings.home });
-    const oldest = days ? context.now - days * DAY : -Infinity;
-    yield* captureAutoMemory(context, transcript);
-    yield* captureTranscript(context, transcript, session, oldest);
-    if (delivery.catchUp) yield* catchUpBeside(context, transcript, oldest);
   }
 }

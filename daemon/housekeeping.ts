@@ -1,5 +1,7 @@
 import { Cron } from "croner";
 import { keeperOf } from "../core/access/actor.ts";
+import { UNDIGESTED_BOOKMARK } from "../core/capture/digest/refresh.ts";
+import { digestEarlierSessions } from "../core/capture/store-sessions.ts";
 import type { Engine } from "../core/engine.ts";
 import { DAY } from "../core/forgetting/strength.ts";
 import { sweep } from "../core/forgetting/sweep.ts";
@@ -38,6 +40,7 @@ export class Housekeeping {
   readonly #queue = new Queue();
   #daily: Cron | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #written = new Set<string>();
   #changedAt = 0;
   #unsavedSince: number | undefined;
   /** The clock to sweep by, when a sweep is overdue. */
@@ -58,7 +61,9 @@ export class Housekeeping {
     this.#schedule();
   }
 
-  changed(): void {
+  /** `space` is the one that was loaded or written to. */
+  changed(space?: string): void {
+    if (space) this.#written.add(space);
     this.#changedAt = Date.now();
     this.#unsavedSince ??= this.#changedAt;
     this.#schedule();
@@ -97,6 +102,14 @@ export class Housekeeping {
       this.#schedule();
     });
     await this.#sweepIfDue();
+    await this.#attempt("write sessions' digests", async () => {
+      const { engine, store } = this.#service;
+      for (const { name } of engine.loadedSpaces()) {
+        // Looking must not count as use, or it would change which space makes way.
+        const isDue = this.#written.delete(name) && (await store.bookmark(name, UNDIGESTED_BOOKMARK));
+        if (isDue) await digestEarlierSessions(engine.contextOf(keeperOf(name), KEEPER));
+      }
+    });
     await this.#attempt("tidy the database", async () => {
       if (await this.#service.database.needsTidying()) await this.#tidy();
     });

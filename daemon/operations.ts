@@ -53,6 +53,14 @@ const forget = daemonOperation({
   },
 });
 
+const forgetSession = daemonOperation({
+  ...operations["session.forget"],
+  async run(context, asked) {
+    await context.service.capture.finish();
+    return operations["session.forget"].run(context, asked);
+  },
+});
+
 /** All that the socket offers: the engine's operations, and those that need this machine. */
 export const daemonOperations = {
   ...operations,
@@ -68,6 +76,7 @@ export const daemonOperations = {
   pin: pinWithTeam,
   approve: approveWithTeam,
   forget,
+  "session.forget": forgetSession,
   maintain,
   share,
   "share.repository": shareInRepository,

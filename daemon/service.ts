@@ -87,6 +87,10 @@ export class Service {
       },
       rewriteSnapshots: async (signal) => this.snapshots?.rewrite(signal),
     });
+    const stirred = (space: string): void => {
+      this.housekeeping.changed(space);
+      this.embedding.wake();
+    };
     this.engine = new Engine({
       store,
       directory: this.#directory,
@@ -101,11 +105,10 @@ export class Service {
       cache: this.cache,
       eraser: this.erasure,
       capacity: settings.loaded_memories,
-      onLoad: () => this.embedding.wake(),
+      onLoad: stirred,
       onCommit: (space) => {
         this.sync.changed(space);
-        this.housekeeping.changed();
-        this.embedding.wake();
+        stirred(space);
       },
       onFault: (action, error) => notices.fault(action, error),
     });

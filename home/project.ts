@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { ProjectRef } from "../core/model/caller.ts";
 import type { Folders } from "../core/ports/ports.ts";
 import { isTrunk } from "../core/projects/identity.ts";
@@ -53,6 +53,22 @@ export function branchIn(root: string | undefined): string | null {
     if (branch && branch !== ".invalid") return branch;
   }
   return null;
+}
+
+/** A project's root as a session that started in `folder` spells it: through a link, or as a worktree that is gone. */
+export function rootAsWritten(folder: string | undefined, project: ProjectRef | undefined): string | undefined {
+  if (folder === undefined || project?.root === undefined) return project?.root;
+  const depth = relative(project.root, realPath(folder));
+  if (!existsSync(folder) || depth.startsWith("..")) return folder;
+  return depth === "" ? folder : resolve(folder, ...depth.split(sep).map(() => ".."));
+}
+
+/** A file that a client names, with the links in its session's folder followed. */
+export function realFile(folder: string, path: string): string {
+  const file = resolve(folder, path);
+  return existsSync(dirname(file))
+    ? join(realPath(dirname(file)), basename(file))
+    : file.replace(folder, realPath(folder));
 }
 
 /** The repository beside a folder that is gone, if that still lists it as a worktree, or has its name and its branch. */

@@ -33,7 +33,10 @@ const READERS = {
   forgetting: oneOf("fade", "delete", "off"),
   idle_seconds: amount,
   loaded_memories: amount,
+  hooks: toggle,
+  inject: toggle,
   capture: toggle,
+  capture_commands: toggle,
   capture_exclude: list,
   episode_retention_days: amount,
 };
@@ -43,7 +46,10 @@ const DEFAULTS = {
   forgetting: "fade",
   idle_seconds: 1800,
   loaded_memories: 500_000,
+  hooks: true,
+  inject: true,
   capture: true,
+  capture_commands: true,
   capture_exclude: [],
 } satisfies Given;
 

@@ -51,13 +51,14 @@ export const storeMemory = tool({
     supersedes: z.number().optional().describe("The id of a memory that this makes untrue."),
     context_paths: z.array(z.string()).optional().describe("Files that it concerns."),
     visibility: z.enum(VISIBILITIES).optional(),
+    pinned: z.boolean().optional().describe("It never fades, and every session starts with it."),
     created_at: z.string().optional().describe("ISO 8601, if not now."),
   }),
   async run(
     { call, timeZone, needsFolder },
-    { content, importance, category, kind, scope, supersedes, context_paths, visibility, created_at },
+    { content, importance, category, kind, scope, supersedes, context_paths, visibility, pinned, created_at },
   ) {
-    const asked = { content, importance, category, kind, supersedes, context_paths, visibility };
+    const asked = { content, importance, category, kind, supersedes, context_paths, visibility, pinned };
     const place = { global: scope === "global", team: scope === "team" };
     const written = await call("remember", { ...asked, ...place, at: created_at });
     return { stored: 1, ...replyOf(written, timeZone), ...(needsFolder && !place.global && { hint: NO_PROJECT }) };
@@ -150,7 +151,7 @@ function previewsOf(memories: readonly MemoryView[], timeZone: string): object[]
   });
 }
 
-function clipped({ id, content }: MemoryView, length: number): string {
+export function clipped({ id, content }: MemoryView, length: number): string {
   return content.length <= length
     ? content
     : `${content.slice(0, length).toWellFormed()} [clipped: part of memory ${id}]`;

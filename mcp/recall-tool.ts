@@ -2,6 +2,7 @@ import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
 import { TOOL_BUDGET } from "../core/model/limits.ts";
 import type { Category } from "../core/model/memory.ts";
+import { KINDS } from "../core/model/memory.ts";
 import type { MemoryView } from "../core/model/view.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import { tool } from "./tool.ts";
@@ -26,10 +27,14 @@ export const recallMemory = tool({
     query: z.string().describe("A question or keywords."),
     top_k: z.number().optional().describe("How many results. Default 5."),
     budget: z.number().optional().describe(`Most tokens to return. Default ${TOOL_BUDGET}.`),
-    current_path: z.string().optional().describe("The file being worked on."),
+    current_path: z.string().optional().describe("The file being worked on. Its notes come too."),
+    kind: z.enum(KINDS).optional(),
+    since: z.string().optional(),
+    before: z.string().optional(),
+    all_projects: z.boolean().optional(),
   }),
-  async run({ call, timeZone }, { query, top_k, budget = TOOL_BUDGET, current_path }) {
-    return recollectionOf(await call("recall", { query, k: top_k, budget, current_path }), timeZone);
+  async run({ call, timeZone }, { query, top_k, budget = TOOL_BUDGET, ...narrowed }) {
+    return recollectionOf(await call("recall", { query, k: top_k, budget, ...narrowed }), timeZone);
   },
 });
 
@@ -77,6 +82,7 @@ function itemOf(memory: Recalled, timeZone: string): object {
     created_at: memory.created_at,
     date: dayOf(memory.created_at, timeZone),
     speaker: memory.speaker ?? undefined,
+    session: (memory.origin === "captured" && memory.thread) || undefined,
     state: memory.state === "active" ? undefined : memory.state,
     via_graph: memory.via_graph || undefined,
     clipped: memory.clipped,

@@ -9,6 +9,7 @@ import { approveMemory } from "./approve-tool.ts";
 import { forgetMemory, getMemory, storeMemory, updateMemory } from "./memory-tools.ts";
 import { Peer, QuestionForClient } from "./peer.ts";
 import { recallMemory } from "./recall-tool.ts";
+import { getSession, listMemories, listSessions } from "./session-tools.ts";
 import type { Connection, Tool } from "./tool.ts";
 
 const INSTRUCTIONS =
@@ -32,6 +33,9 @@ const REMOTE_TOOLS: Record<string, Tool> = {
   update_memory: updateMemory,
   get_memory: getMemory,
   forget_memory: forgetMemory,
+  list_memories: listMemories,
+  list_sessions: listSessions,
+  get_session: getSession,
 };
 const LOCAL_TOOLS: Record<string, Tool> = { ...REMOTE_TOOLS, approve_memory: approveMemory };
 

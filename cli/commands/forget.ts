@@ -42,7 +42,7 @@ export function defineForget(command: Command): void {
       }
     }
     const result = await shell.call("forget", { ...asked, wait: options.wait, dry_run: dryRun });
-    shell.print(result, () => describe(result, purge === true));
+    shell.print(result, () => describeForgotten(result, purge === true));
   });
 }
 
@@ -50,13 +50,13 @@ function counted({ forgotten }: Forgotten): string {
   return plural(forgotten, "memory", "memories");
 }
 
-function describe(result: Forgotten, purge: boolean): string {
+export function describeForgotten(result: Forgotten, purge: boolean, undo?: string): string {
   const { ids, memories, dry_run, also_in = [], not_cleared = [] } = result;
   if (ids.length === 0) return "No memory matches.";
   const what = ids.length === 1 ? `#${ids[0]}` : counted(result);
   const done = purge
     ? `Purged ${what}.`
-    : `Forgot ${what}. \`memory restore ${ids.length === 1 ? ids[0] : "ID"}\` undoes that.`;
+    : `Forgot ${what}. \`${undo ?? `memory restore ${ids.length === 1 ? ids[0] : "ID"}`}\` undoes that.`;
   return [
     dry_run ? `${renderMemories(memories)}\nWould ${purge ? "purge" : "forget"} ${what}. Nothing was changed.` : done,
     ...(also_in.length > 0 ? [`The same text is also in ${also_in.map((id) => `#${id}`).join(", ")}.`] : []),

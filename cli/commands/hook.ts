@@ -1,9 +1,11 @@
 import { readFile } from "node:fs";
 import type { Command } from "commander";
+import { objectIn } from "../../clients/fields.ts";
+import type { Hooked } from "../../clients/hooks/handle.ts";
 import { handleHook } from "../../clients/hooks/handle.ts";
-import { readPayload } from "../../clients/hooks/payload.ts";
+import { ADAPTERS, DEFAULT_ADAPTER } from "../../clients/registry.ts";
 import { messageOf } from "../../core/errors.ts";
-import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent } from "../../core/injection/hook-events.ts";
+import { HOOK_EVENTS, type HookEvent } from "../../core/injection/hook-events.ts";
 import { readSettings } from "../../home/settings.ts";
 import { printable, write } from "../terminal.ts";
 
@@ -14,11 +16,17 @@ import { printable, write } from "../terminal.ts";
 const DEADLINES: Record<HookEvent, number> = {
   "session-start": 3000,
   prompt: 3000,
+  tool: 500,
+  "tool-failure": 1000,
+  "subagent-start": 2000,
   stop: 1000,
   "session-end": 700,
   "pre-compact": 1000,
   "post-compact": 1000,
 };
+
+const HOOKED = ADAPTERS.filter((adapter): adapter is Hooked["adapter"] => adapter.hooks !== undefined);
+const HOOK_CLIENTS = HOOKED.map(({ id }) => id);
 
 const USAGE = `give one of the events ${HOOK_EVENTS.join(", ")}, and optionally --client with one of ${HOOK_CLIENTS.join(", ")}`;
 
@@ -32,13 +40,14 @@ function readStdin(): Promise<string> {
 async function answer(args: readonly string[]): Promise<string> {
   const event = HOOK_EVENTS.find((each) => args.includes(each));
   const option = (name: string): string | undefined => (args.includes(name) ? args[args.indexOf(name) + 1] : undefined);
-  const client = HOOK_CLIENTS.find((each) => each === (option("--client") ?? "claude-code"));
-  if (!event || !client) throw new Error(USAGE);
+  const named = HOOKED.find(({ id }) => id === (option("--client") ?? DEFAULT_ADAPTER.id));
+  if (!event || !named) throw new Error(USAGE);
   const allowed = Number(process.env.MEMORY_HOOK_DEADLINE_MS) || DEADLINES[event];
   setTimeout(() => process.exit(0), allowed - performance.now());
-  const payload = readPayload(await readStdin(), event, client);
+  const payload = objectIn(JSON.parse((await readStdin()).trim()));
+  const adapter = HOOKED.find(({ hooks }) => hooks.claims?.(payload)) ?? named;
   const settings = await readSettings({ user: option("--user"), api_key: option("--api-key") });
-  return handleHook(settings, event, payload, performance.timeOrigin + allowed);
+  return handleHook(settings, { adapter, event, payload, deadline: performance.timeOrigin + allowed });
 }
 
 /** Whatever happens, this exits 0 by its deadline: any other status can block the client's prompt. */
@@ -55,7 +64,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
 export function defineHook(command: Command): void {
   command
     .argument("[event]", HOOK_EVENTS.join(", "))
-    .option("--client <name>", `whose JSON is on stdin: ${HOOK_CLIENTS.join(", ")}`, "claude-code")
+    .option("--client <name>", `whose JSON is on stdin: ${HOOK_CLIENTS.join(", ")}`, DEFAULT_ADAPTER.id)
     .allowUnknownOption()
     .allowExcessArguments()
     .addHelpText("after", '\nExamples:\n  echo \'{"session_id": "s1", "prompt": "which port?"}\' | memory hook prompt')

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { claudeCode } from "../../clients/claude-code/format.ts";
+import { historyFormats } from "../../clients/history/history-formats.ts";
+import { ADAPTERS } from "../../clients/registry.ts";
 import { userName } from "../../core/access/actor.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
 import type { TransferRecord } from "../../core/model/records.ts";
@@ -31,9 +32,10 @@ interface Options extends Pick<ReadOptions, "format" | "encoding" | "dateOrder" 
 }
 
 export function defineImport(command: Command): void {
-  const formats = formatsWith([claudeCode])
-    .map(({ name }) => name)
-    .join(", ");
+  const formats = [
+    ...formatsWith().map(({ name }) => name),
+    ...ADAPTERS.flatMap(({ id, history }) => (history ? [id] : [])),
+  ].join(", ");
   command
     .argument("[file]", "a file, folder, zip archive or http address, or - for stdin")
     .option("--format <format>", `default: recognised from the content. One of ${formats}`)
@@ -61,7 +63,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     ...options,
     timeZone: shell.caller.time_zone,
     scratch,
-    histories: [claudeCode],
+    histories: await historyFormats(shell.settings),
     resolveProject,
     onNotice: notices.add,
   };

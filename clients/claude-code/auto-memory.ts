@@ -4,7 +4,7 @@ import { sha256 } from "../../core/hashes.ts";
 import { LIMITS } from "../../core/model/limits.ts";
 import type { MemoryRecord } from "../../core/model/records.ts";
 import { splitFrontMatter } from "../../transfer/input/front-matter.ts";
-import type { ChangedFile } from "./folders.ts";
+import type { ChangedFile } from "../files.ts";
 
 const INDEX_FILE = "MEMORY.md";
 const INDEX_LINE = /^\s*[-*]\s*\[[^\]]*\]\([^)]*\.md\).*$\n?/gm;
@@ -16,8 +16,12 @@ function ownTextOfIndex(body: string): string {
   return text.replace(HEADING, "").trim() === "" ? "" : text;
 }
 
+export function autoMemoryRef(name: string): string {
+  return `auto-memory:${name}`;
+}
+
 /** One of Claude Code's auto-memory files as a record. Its ref is its name, so a changed file updates its memory. */
-export async function readAutoMemory(file: ChangedFile, project: string | null): Promise<MemoryRecord | undefined> {
+export async function readAutoMemory(file: ChangedFile): Promise<MemoryRecord | undefined> {
   if (file.size > LIMITS.contentBytes) return undefined;
   const name = basename(file.path);
   const { fields, body } = splitFrontMatter(await readFile(file.path, "utf8"));
@@ -30,9 +34,8 @@ export async function readAutoMemory(file: ChangedFile, project: string | null):
     content,
     kind: type === "feedback" ? "rule" : "note",
     origin: "captured",
-    ref: `auto-memory:${name}`,
+    ref: autoMemoryRef(name),
     fingerprint: sha256(content),
     created_at: new Date(Math.min(file.createdAt, file.changedAt)).toISOString(),
-    project,
   };
 }

@@ -1,33 +1,13 @@
-import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { ProjectRef } from "../../core/model/caller.ts";
 import { expandHome } from "../../platform/app-folders.ts";
 import { readJson } from "../../platform/disk.ts";
 
-export interface ChangedFile {
-  readonly path: string;
-  readonly size: number;
-  readonly createdAt: number;
-  readonly changedAt: number;
-}
+const LONGEST_NAME = 200;
 
 export function claudeFolder(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
-}
-
-/** Undefined for anything but a plain file that is there. */
-export async function describeFile(path: string): Promise<ChangedFile | undefined> {
-  const stats = await stat(path).catch(() => undefined);
-  if (!stats?.isFile()) return undefined;
-  return { path, size: stats.size, createdAt: stats.birthtimeMs || stats.mtimeMs, changedAt: stats.mtimeMs };
-}
-
-/** The files in a folder whose names end so, oldest first. A folder that is not there has none. */
-export async function filesIn(folder: string, ending: string): Promise<ChangedFile[]> {
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(ending)).sort();
-  const files = await Promise.all(names.map((name) => describeFile(join(folder, name))));
-  return files.filter((file) => file !== undefined).sort((a, b) => a.createdAt - b.createdAt);
 }
 
 /** A project's shared settings are not asked: a cloned repository must not choose which of our folders is read. */
@@ -40,9 +20,21 @@ function configuredFolder(claude: string, root: string | undefined): string[] {
   return isAbsolute(folder) ? [resolve(folder)] : [];
 }
 
-/** The name of the folder in which Claude Code keeps what belongs to a path. */
-export function folderNameOf(path: string): string {
+function spelt(path: string): string {
   return path.replace(/[^a-zA-Z0-9]/g, "-");
+}
+
+/** The name of the folder in which Claude Code keeps what belongs to a path. A long one is cut, and ends in a hash. */
+export function folderNameOf(path: string): string {
+  if (path.length <= LONGEST_NAME) return spelt(path);
+  let hash = 0;
+  for (let at = 0; at < path.length; at++) hash = (Math.imul(hash, 31) + path.charCodeAt(at)) | 0;
+  return `${spelt(path).slice(0, LONGEST_NAME)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** Whether the path that a folder's name stands for may lie under `path`. A cut name is followed only so deep. */
+export function couldLeadTo(name: string, path: string): boolean {
+  return name.startsWith(spelt(path).slice(0, LONGEST_NAME)) && path.slice(LONGEST_NAME).split(sep).length <= 8;
 }
 
 /** The folder that a project is checked out in. Linked worktrees give the main one's. */

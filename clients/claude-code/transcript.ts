@@ -1,82 +1,86 @@
-import { type FileHandle, open } from "node:fs/promises";
-import { isWorthKeeping } from "../../core/capture/message.ts";
-import { sha256 } from "../../core/hashes.ts";
-import { releaseMemory } from "../../platform/process.ts";
-import { messageOn, type TranscriptMessage } from "./transcript-line.ts";
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { isSaid, type Rewound, type SessionEvent } from "../../core/capture/events.ts";
+import { LIMITS } from "../../core/model/limits.ts";
+import { linesOfFile } from "../../platform/file-lines.ts";
+import type { RecordedSession } from "../adapter.ts";
+import { parsedIn, textIn } from "../fields.ts";
+import { branchOn, type Line, TranscriptReader } from "./transcript-reader.ts";
+import { isScripted } from "./wording.ts";
 
-const CHUNK_BYTES = 1 << 20;
-/** A longer line holds images or a tool's output, and is passed over unread. */
-const LINE_BYTES = 16 << 20;
-/** Nearly all that is read is garbage at once, and the collector by itself lets that grow to the size of the heap. */
-const COLLECT_BYTES = 16 << 20;
-const FINGERPRINT_BYTES = 4096;
-const NEWLINE = 10;
+/** A transcript says whose it is within its first lines, if at all. */
+const HEAD_LINES = 200;
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
-export interface Slice {
-  readonly messages: TranscriptMessage[];
-  /** Where to read on from. A last line that is still being written stays ahead of it. */
-  readonly next: number;
-  readonly done: boolean;
-}
-
-/** Each line with the offset after it. The last one may lack its end, and then the offset stays before it. */
-async function* linesFrom(file: FileHandle, from: number): AsyncGenerator<{ text: string; next: number }> {
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  let parts: Buffer[] = [];
-  let next = from;
-  for (let position = from; ; ) {
-    const { bytesRead } = await file.read(chunk, 0, CHUNK_BYTES, position);
-    if (bytesRead === 0) break;
-    const bytes = chunk.subarray(0, bytesRead);
-    let start = 0;
-    for (let end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
-      const fits = position + end - next <= LINE_BYTES;
-      const text = fits ? Buffer.concat([...parts, bytes.subarray(start, end)]).toString() : "";
-      parts = [];
-      next = position + end + 1;
-      yield { text, next };
+export async function* readTranscript(
+  path: string,
+  from = 0,
+  onDamage?: () => void,
+): AsyncGenerator<{ event: SessionEvent; turnStart?: number }> {
+  const reader = new TranscriptReader((await stat(path)).mtime.getTime());
+  /** The uuids of the lines since the last prompt. The next one follows one of them, unless the person went back. */
+  let turn: Set<unknown> | undefined;
+  let isChained = false;
+  for await (const { text, start, isWhole } of linesOfFile(path, from)) {
+    const line = parsedIn(text.trimStart());
+    if (!line && isWhole && text.trim() !== "") onDamage?.();
+    if (!line) continue;
+    const events = reader.eventsOn(line);
+    const startsTurn =
+      line.type === "user" &&
+      events.some(({ type }) => type === "prompt" || type === "plan") &&
+      line.toolUseResult === undefined;
+    const parent = line.parentUuid;
+    if (startsTurn && turn && (parent === null ? isChained : parent !== undefined && !turn.has(parent))) {
+      const withdrawn = await abandonedAfter(path, parent, start);
+      if (withdrawn.length > 0) yield { event: { type: "rewind", withdrawn, at: events[0].at } };
     }
-    position += bytesRead;
-    if (position % COLLECT_BYTES < bytesRead) releaseMemory();
-    if (position - next > LINE_BYTES) parts = [];
-    else parts.push(Buffer.from(bytes.subarray(start)));
-  }
-  yield { text: Buffer.concat(parts).toString(), next };
-}
-
-/** Reads on from byte `from`, until it has `limit` messages or has passed `maxBytes`. Memory use is bounded. */
-export async function readSlice(path: string, from: number, limit: number, maxBytes = Infinity): Promise<Slice> {
-  const file = await open(path);
-  try {
-    const { mtime } = await file.stat();
-    const messages: TranscriptMessage[] = [];
-    let next = from;
-    for await (const line of linesFrom(file, from)) {
-      const message = messageOn(line.text.trimStart(), mtime);
-      if (message && isWorthKeeping(message)) messages.push(message);
-      const advanced = line.next > next;
-      next = line.next;
-      if (advanced && (messages.length >= limit || next - from >= maxBytes)) return { messages, next, done: false };
-    }
-    return { messages, next, done: true };
-  } finally {
-    await file.close();
+    if (startsTurn) turn = new Set();
+    turn?.add(line.uuid);
+    isChained ||= typeof parent === "string";
+    for (const event of events) yield { event, turnStart: startsTurn && event === events[0] ? start : undefined };
   }
 }
 
-export async function* readTranscript(path: string): AsyncGenerator<TranscriptMessage> {
-  for (let slice: Slice = { messages: [], next: 0, done: false }; !slice.done; ) {
-    slice = await readSlice(path, slice.next, 200);
-    yield* slice.messages;
+/** The messages that lie between a prompt's parent and the prompt, from the first other prompt among them on. */
+async function abandonedAfter(path: string, parent: unknown, end: number): Promise<Rewound["withdrawn"]> {
+  const reader = new TranscriptReader(0);
+  const events: SessionEvent[] = [];
+  let isPast = parent === null;
+  for await (const { text, start } of linesOfFile(path)) {
+    if (start >= end) break;
+    const line: Line | undefined = isPast || text.includes(String(parent)) ? parsedIn(text.trimStart()) : undefined;
+    if (line && isPast) events.push(...reader.eventsOn(line).filter((event) => event.type === "call" || isSaid(event)));
+    isPast ||= line?.uuid === parent;
   }
+  const abandoned = events.slice(
+    Math.max(
+      0,
+      events.findIndex(({ type }) => type === "prompt"),
+    ),
+  );
+  if (abandoned[0]?.type !== "prompt") return [];
+  return abandoned.flatMap((event, at) =>
+    isSaid(event) ? [{ ...event, interim: abandoned[at + 1]?.type === "call" }] : [],
+  );
 }
 
-/** Tells the bytes before an offset from others, so that a cursor is not used on a file that was replaced. */
-export async function fingerprintAt(path: string, offset: number): Promise<string> {
-  const file = await open(path);
-  const length = Math.min(offset, FINGERPRINT_BYTES);
-  const { buffer, bytesRead } = await file
-    .read(Buffer.alloc(length), 0, length, offset - length)
-    .finally(() => file.close());
-  return sha256(buffer.toString("latin1", 0, bytesRead));
+/** A session belongs to the folder that it started in. */
+export async function sessionIn(file: string, onDamage?: () => void): Promise<RecordedSession> {
+  let [first, count]: [Line, number] = [{}, 0];
+  for await (const { text } of linesOfFile(file)) {
+    first = { ...parsedIn(text.trimStart()), ...first };
+    if (first.cwd !== undefined || ++count === HEAD_LINES) break;
+  }
+  const name = basename(file, ".jsonl");
+  return {
+    id: (UUID.test(name) ? name : (textIn(first.sessionId) ?? name)).slice(0, LIMITS.nameLength),
+    scripted: isScripted(first.entrypoint),
+    file,
+    folder: textIn(first.cwd),
+    branch: branchOn(first),
+    async *events() {
+      for await (const { event } of readTranscript(file, 0, onDamage)) yield event;
+    },
+  };
 }

@@ -5,7 +5,7 @@ import type { CheckResult } from "../../core/model/check-result.ts";
 import { readLines } from "../../platform/lines.ts";
 import { allClients, type Client } from "./catalog.ts";
 import { currentLaunch, type Launch } from "./launch.ts";
-import type { ServerPart } from "./part.ts";
+import type { HooksPart, ServerPart } from "./part.ts";
 import { readSettingsFile } from "./settings-file.ts";
 
 /** The shortest that a client waits, which is Codex. */
@@ -54,6 +54,27 @@ async function check({ id, title }: Client, server: ServerPart, current: Launch)
   }
 }
 
+function checkHooks({ id, title, extras }: Client, launch: Launch): CheckResult | undefined {
+  const hooks = extras.find((part): part is HooksPart => part.kind === "hooks");
+  try {
+    const lacking = hooks?.lacking(readSettingsFile(hooks.file)?.replace(/^\uFEFF/, "") ?? "", launch) ?? [];
+    if (lacking.length === 0) return undefined;
+    return {
+      check: title,
+      ok: false,
+      detail: `its hooks are an older set, without ${lacking.join(", ")}`,
+      fix: `Run \`memory setup ${id}\`.`,
+    };
+  } catch (error) {
+    return {
+      check: title,
+      ok: false,
+      detail: `Cannot read ${hooks?.file}, because ${messageOf(error)}.`,
+      fix: "Mend that file.",
+    };
+  }
+}
+
 /** One finding for each client that is set up, or whose settings cannot be read. */
 export async function checkClients(): Promise<CheckResult[]> {
   const current = currentLaunch();
@@ -61,7 +82,7 @@ export async function checkClients(): Promise<CheckResult[]> {
     allClients().map(async (client) => {
       const servers = [client.server, ...client.extras].filter((part): part is ServerPart => part.kind === "server");
       const found = await Promise.all(servers.map((server) => check(client, server, current)));
-      return found.find((finding) => finding?.ok === false) ?? found.find(Boolean);
+      return found.find((finding) => finding?.ok === false) ?? checkHooks(client, current) ?? found.find(Boolean);
     }),
   );
   return findings.filter((finding) => finding !== undefined);

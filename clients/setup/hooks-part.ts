@@ -1,10 +1,11 @@
-import { HOOK_EVENTS, type HookClient } from "../../core/injection/hook-events.ts";
+import { HOOK_EVENTS } from "../../core/injection/hook-events.ts";
+import type { Adapter } from "../adapter.ts";
 import { edit, prune, readTable } from "./formats/checked-edit.ts";
 import { type Path, valueAt } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 import { hookSettings } from "./hook-settings.ts";
 import { isOurProgram, type Launch } from "./launch.ts";
-import type { Part } from "./part.ts";
+import type { HooksPart } from "./part.ts";
 
 const HOOK_CALL = new RegExp(`(?:'((?:[^']|'\\\\?'')*)'|(\\S+)) hook (?:${HOOK_EVENTS.join("|")})(?: --client \\S+)?$`);
 
@@ -34,12 +35,17 @@ function findOurs(text: string, event: string, launch: Launch): { handler: Path;
 }
 
 /** Our handlers among a client's hooks. Those of others keep their places. */
-export function hooksPart(file: string, client: HookClient): Part {
-  const eventsOf = (launch: Launch): [string, unknown[]][] => Object.entries(hookSettings(launch, client).hooks);
+export function hooksPart(file: string, adapter: Adapter): HooksPart {
+  const eventsOf = (launch: Launch): [string, unknown[]][] => Object.entries(hookSettings(launch, adapter).hooks);
   return {
     kind: "hooks",
     file,
-    blank: client === "cursor" ? '{\n  "version": 1\n}\n' : undefined,
+    blank: adapter.hooks?.blank,
+    lacking(text, launch) {
+      const events = eventsOf(launch).map(([event]) => event);
+      const lacking = events.filter((event) => !findOurs(text, event, launch));
+      return lacking.length < events.length ? lacking : [];
+    },
     add: (original, launch) =>
       eventsOf(launch).reduce((text, [event, [entry]]) => {
         const ours = findOurs(text, event, launch);

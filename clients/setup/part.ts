@@ -19,3 +19,8 @@ export interface ServerPart extends Part {
   /** How the file says to start our server, if it does. */
   configured(text: string, launch: Launch): Launch | undefined;
 }
+
+export interface HooksPart extends Part {
+  /** The events that have no hook of ours, in a file that has some. An older release set up fewer. */
+  lacking(text: string, launch: Launch): string[];
+}

@@ -1,24 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ServerFile } from "../adapter.ts";
 import { edit, prune, readTable } from "./formats/checked-edit.ts";
-import { type Format, isTable, type Path, type Table, valueAt } from "./formats/format.ts";
+import { isTable, type Path, type Table, valueAt } from "./formats/format.ts";
+import { json } from "./formats/json.ts";
+import { toml } from "./formats/toml.ts";
+import { yaml } from "./formats/yaml.ts";
 import { isOurProgram, type Launch } from "./launch.ts";
 import type { ServerPart } from "./part.ts";
 
 /** Other memory servers are often called "memory" too. Theirs stays, and ours takes the first name that is free. */
 const NAMES = ["memory", "long-term-memory", "long-term-memory-2"];
 
-export interface ServerShape {
-  readonly format: Format;
-  /** Where the servers are. */
-  readonly at: (root: Table) => Path;
-  /** Servers are a list of entries that each have a `name`, not a table by name. */
-  readonly listed?: boolean;
-  /** The program and its arguments are one `command` list, and variables are under `environment`. */
-  readonly joined?: boolean;
-  /** What every entry has besides. */
-  readonly fields?: Table;
-  readonly blank?: string;
-}
+const FORMATS = { json, toml, yaml };
 
 function launchOf(entry: unknown): Launch {
   const { command, args, env, environment } = isTable(entry) ? entry : ({} as Table);
@@ -33,7 +26,7 @@ function isOurs(entry: unknown, launch: Launch): boolean {
 }
 
 /** What the person added to our entry, such as approved tools or more variables, is kept. */
-function entryFor({ joined, fields }: ServerShape, launch: Launch, old: unknown): Table {
+function entryFor({ joined, fields }: ServerFile, launch: Launch, old: unknown): Table {
   const [command, ...args] = [...launch.command, "mcp"];
   const env = { ...launchOf(old).env, ...launch.env };
   return {
@@ -45,15 +38,16 @@ function entryFor({ joined, fields }: ServerShape, launch: Launch, old: unknown)
 }
 
 /** Our entry among a client's MCP servers. */
-export function serverPart(file: string, shape: ServerShape): ServerPart {
-  const { format, listed, blank } = shape;
+export function serverPart(shape: ServerFile): ServerPart {
+  const { file, listed, blank } = shape;
+  const format = FORMATS[shape.format ?? "json"];
 
   function find(
     text: string,
     launch: Launch,
   ): { at: Path; entries: [string | number, unknown][]; ours?: [string | number, unknown] } {
     const root = readTable(format, text);
-    const at = shape.at(root);
+    const at = shape.at?.(root) ?? ["mcpServers"];
     const servers = valueAt(root, at) ?? (listed ? [] : {});
     if (!(listed ? Array.isArray(servers) : isTable(servers))) {
       throw new Error(`its "${at.join(".")}" is not a ${listed ? "list" : "table"} of servers`);

@@ -38,8 +38,13 @@ export function ownerOf(space: string): string {
   return space.replace(/^user:/, "");
 }
 
-export async function authenticate(caller: Caller, directory: Directory): Promise<Actor> {
-  const key = await keyOf(caller, directory);
+/** `keyHash` stands in for the key where work was left for later, since the key itself is never written down. */
+export async function authenticate(
+  caller: Caller,
+  directory: Directory,
+  keyHash = caller.api_key && sha256(caller.api_key),
+): Promise<Actor> {
+  const key = await keyOf(keyHash, caller, directory);
   const user = key?.user_id ?? userName(caller.user);
   if (!user || user.includes(":")) {
     throw new MemoryError("invalid", `"${user}" cannot be a user's name. Give one that is not empty and has no colon.`);
@@ -104,12 +109,12 @@ export function requireKeeper(actor: Actor, action: string): void {
   );
 }
 
-async function keyOf({ api_key, channel }: Caller, directory: Directory): Promise<Key | undefined> {
-  if (!api_key) {
+async function keyOf(hash: string | undefined, { channel }: Caller, directory: Directory): Promise<Key | undefined> {
+  if (!hash) {
     if (channel !== "http") return undefined;
     throw new MemoryError("unauthorized", "This request has no key. Send one as `Authorization: Bearer KEY`.");
   }
-  const key = await directory.key(sha256(api_key));
+  const key = await directory.key(hash);
   if (key && key.revoked_at === null) return key;
   throw new MemoryError(
     "unauthorized",

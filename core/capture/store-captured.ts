@@ -1,52 +1,46 @@
 import { isoTime } from "../dates.ts";
 import { CAPTURE_BOOKMARK } from "../injection/status.ts";
-import { nextStamp } from "../merge/stamps.ts";
-import type { MemoryRecord } from "../model/records.ts";
+import type { TransferRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import { ensureProject } from "../projects/catalog.ts";
+import { findProject } from "../projects/identity.ts";
 import { mergeRecords } from "../transfer/import-records.ts";
-import { isWorthKeeping, type Message, recordOf, refOf } from "./message.ts";
 
-async function projectName({ caller: { project }, space }: Context): Promise<string | null> {
-  return project ? space.write((draft) => ensureProject(draft, project)) : null;
-}
+/** More records than this are a long session that is being caught up, and are embedded in the background. */
+const ORDINARY_TURN = 30;
 
-async function store(context: Context, records: MemoryRecord[]): Promise<void> {
-  const { space, now } = context;
+/** Stores what was captured in the caller's project, with the caller's rights. A key that writes only privately captures so. */
+export async function storeCaptured(context: Context, records: readonly TransferRecord[]): Promise<void> {
+  const { actor, caller, space, now } = context;
+  const folder = caller.project;
+  const hasMemories = records.some((record) => "content" in record);
   if (records.length === 0) return;
-  const { imported, updated } = await mergeRecords(context, records, { trust: false, dry_run: false });
+  const project =
+    folder &&
+    (hasMemories
+      ? await space.write((draft) => ensureProject(draft, folder))
+      : findProject((await space.read()).catalog, folder)?.name);
+  if (folder && !project) return;
+  const visibility = actor.mayWrite("shared") ? "shared" : "private";
+  const placed = records.map((record) => ({ ...record, project, ...("content" in record && { visibility }) }));
+  const { imported, updated } = await mergeRecords(context, placed, {
+    trust: false,
+    dry_run: false,
+    background: records.length > ORDINARY_TURN,
+  });
   if (imported + updated === 0) return;
   await space.write((draft) => draft.setBookmark(CAPTURE_BOOKMARK, { at: isoTime(now), memories: imported + updated }));
 }
 
-/** Stores those of a thread's messages that it does not have yet. */
-export async function keepMessages(context: Context, thread: string, messages: readonly Message[]): Promise<void> {
-  const worthy = messages.filter(isWorthKeeping);
-  if (worthy.length === 0) return;
-  const project = await projectName(context);
-  const { lookup } = await context.space.read();
-  const fresh = worthy.filter((message) => !lookup.byRef({ project, thread, ref: refOf(message) }));
-  await store(
-    context,
-    fresh.map((message) => recordOf(message, thread, project)),
-  );
-}
-
-/**
- * Stores notes that a client keeps in files, or updates them by their refs. An approved one stays as it was approved.
- * A file that is known to have been `rewritten` wins even when it has gone back to an earlier text.
- */
-export async function keepNotes(
-  context: Context,
-  files: { record: MemoryRecord; rewritten: boolean }[],
+/** Records that a session's capture was turned off, or on again. What it said before `at` stays out. */
+export async function noteOptOut(
+  { space }: Context,
+  session: string,
+  wish: { closed: boolean; at: number; forked?: boolean },
 ): Promise<void> {
-  if (files.length === 0) return;
-  const project = await projectName(context);
-  const { lookup } = await context.space.read();
-  const records = files.map(({ record, rewritten }): MemoryRecord => {
-    const known = lookup.byRef({ project, thread: null, ref: record.ref ?? null });
-    if (!known || !rewritten || known.content === record.content) return { ...record, project };
-    return { ...record, project, updated_at: isoTime(nextStamp(known.updated_at, context.now)) };
-  });
-  await store(context, records);
+  const known = (await space.read()).catalog.optOuts.get(session);
+  if (!wish.forked && wish.closed === (known?.closed ?? false)) return;
+  await space.write((draft) =>
+    draft.setOptOut({ session, closed: wish.closed, since: Math.max(wish.at, (known?.since ?? 0) + 1) }),
+  );
 }

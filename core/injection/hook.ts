@@ -1,29 +1,57 @@
+/** Answers a client's hook: what its model is told, and what its person is. */
+
 import * as z from "zod";
+import { quote } from "../capture/digest/quote.ts";
+import { digestEarlierSessions } from "../capture/store-sessions.ts";
 import { isoTime } from "../dates.ts";
-import type { Memory } from "../model/memory.ts";
+import { isDigest, type Memory } from "../model/memory.ts";
 import { label } from "../model/schemas.ts";
 import type { Context } from "../operation.ts";
+import { scopeHere } from "../projects/scope.ts";
 import { codeIn } from "./approval-reply.ts";
-import { acceptOffer, offerRules } from "./approval-request.ts";
+import { acceptApproval, requestApproval } from "./approval-request.ts";
+import { conclusionOn, notesOn } from "./file-notes.ts";
 import { HOOK_EVENTS } from "./hook-events.ts";
-import { fitting, framePieces, type Piece } from "./pieces.ts";
-import { relevantTo } from "./relevant.ts";
-import { changeSession, isOwnTalk, readSession, type Session, wasShown } from "./session.ts";
-import { type Opening, openingOf } from "./session-start.ts";
+import { lessonFor, withoutDismissed } from "./lessons.ts";
+import { fitting, framePieces, type Piece, tellable } from "./pieces.ts";
+import { isWorthAnswering, relevantTo } from "./relevant.ts";
+import { changeSession, currentSession, isOwnTalk, type Session, wasShown } from "./session.ts";
+import { type Start, startOf } from "./session-start.ts";
 import { INJECTION_BOOKMARK } from "./status.ts";
 
-/** At four characters a token, this stays under the 10,000 characters that Claude Code takes from a hook. */
+/** At four characters a token, this stays under the 10,000 characters that the strictest client takes from a hook. */
 const MOST_TOKENS = 2400;
+const TOOL_TOKENS = 800;
+/** Notes on a file were written for that moment. An old turn's last words were not, so a session gets few of them. */
+const MOST_CONCLUSIONS = 2;
+const MOST_TOLD = 500;
 
 export const hookInput = z.object({
   event: z.enum(HOOK_EVENTS),
   session: label,
+  client: label.optional(),
+  /** The subagent that the hook ran in, or that is starting. It has a context of its own. */
+  subagent: label.optional(),
+  scripted: z.boolean().default(false),
+  branch: label.nullable().default(null),
   /** As `spokenText` gave it. */
   prompt: z.string().default(""),
+  /** The files that were read or edited, relative to the project's root. */
+  files: z.array(z.string()).default([]),
+  /** A command that failed, as `distil` gave it. */
+  failure: z
+    .object({
+      command: z.string(),
+      error: z.object({ sort: z.enum(["missing", "usage", "setup", "other", "code"]), line: z.string() }).optional(),
+    })
+    .optional(),
   /** The session's model has lost what it was given so far, to compaction or a reset. */
   emptied: z.boolean().default(false),
   /** The client can show the person a message that its model does not get. */
   can_notify: z.boolean().default(false),
+  has_file_hooks: z.boolean().default(false),
+  /** False when the hook only captures. */
+  inject: z.boolean().default(true),
   /** By the wall clock. The hook has left by then, so a later answer reaches nobody. */
   deadline: z.number(),
 });
@@ -36,79 +64,146 @@ export interface HookAnswer {
   notice?: string;
 }
 
+export async function answerHook(context: Context, asked: HookInput): Promise<HookAnswer> {
+  if (!asked.inject) return {};
+  switch (asked.event) {
+    case "session-start":
+    case "subagent-start":
+      return answerStart(context, asked);
+    case "prompt":
+      return answerPrompt(context, asked);
+    case "tool":
+    case "tool-failure":
+      return inject(context, asked, only(await onToolCall(context, asked)));
+    default:
+      return asked.event === "stop" && asked.can_notify && !isLate(context, asked)
+        ? { notice: await requestApproval(context, asked.session, asked.scripted) }
+        : {};
+  }
+}
+
 function isLate({ ports }: Context, { deadline }: HookInput): boolean {
   return ports.clock.now() > deadline;
+}
+
+/** Whose context an answer goes into. */
+function listenerOf({ session, subagent }: HookInput): string {
+  return subagent ? `${session}/${subagent}` : session;
+}
+
+function only(pieces: Piece[]): Start {
+  return { pieces, rulesLeftOut: 0 };
 }
 
 /** Frames the pieces, and records after the reply that the session has them. */
 function inject(
   context: Context,
   asked: HookInput,
-  { pieces, rulesLeftOut }: Opening,
+  { pieces, rulesLeftOut }: Start,
   change: Partial<Session> = {},
 ): HookAnswer {
-  if (pieces.length === 0 || isLate(context, asked)) return {};
+  const { engine, now, timeZone } = context;
+  const { event } = asked;
+  if (isLate(context, asked) || (pieces.length === 0 && !change.has_subject)) return {};
   // The start of a long memory does not stand in for the part that a later prompt may need.
-  const known = pieces.filter(({ isPreview }) => !isPreview);
+  const known = pieces.filter(({ isPreview, reason }) => !isPreview || reason === "file" || reason === "error");
   const shown = Object.fromEntries(known.map(({ memory }) => [memory.id, memory.updated_at]));
-  const marks = { [INJECTION_BOOKMARK]: { at: isoTime(context.now), event: asked.event, memories: pieces.length } };
+  const told = pieces.map(({ memory, reason }) => ({ id: memory.id, at: now, event, reason }));
   const written = changeSession(
     context,
-    asked.session,
-    (before) => ({ ...change, shown: { ...before.shown, ...shown } }),
-    marks,
+    listenerOf(asked),
+    (before) => ({
+      ...change,
+      shown: { ...before.shown, ...shown },
+      told: [...before.told, ...told].slice(-MOST_TOLD),
+    }),
+    pieces.length > 0 ? { [INJECTION_BOOKMARK]: { at: isoTime(now), event, memories: pieces.length } } : {},
   );
-  context.engine.afterReply("record an injection", written);
-  const leftOut =
-    rulesLeftOut > 0 ? `\n${rulesLeftOut} more approved rules did not fit here; recall_memory finds them.` : "";
-  return { context: framePieces(pieces, context.timeZone) + leftOut };
+  engine.afterReply("record an injection", written);
+  if (pieces.length === 0) return {};
+  if (rulesLeftOut === 0) return { context: framePieces(pieces, timeZone) };
+  const notice = `memory: ${rulesLeftOut} approved rules did not fit into this session's start, and the model has not read them. Pin those that matter most, and shorten or forget others: \`memory list --kind rule\`.`;
+  return {
+    context: `${framePieces(pieces, timeZone)}\n${rulesLeftOut} more approved rules did not fit here; list_memories has them.`,
+    notice: asked.can_notify && !asked.subagent ? notice : undefined,
+  };
 }
 
-function only(pieces: Piece[]): Opening {
-  return { pieces, rulesLeftOut: 0 };
+function startFor(context: Context, asked: HookInput, session: Session): Promise<Start> {
+  const { client, branch, scripted, has_file_hooks: hasFileHooks } = asked;
+  const isSubagent = asked.event === "subagent-start";
+  const isKnown = (memory: Memory): boolean =>
+    wasShown(session, memory) || (!isSubagent && isOwnTalk(asked.session, session, memory));
+  return startOf(context, { client, branch, scripted, hasFileHooks, isSubagent, isKnown });
 }
 
-/** Reading the space first waits for the write that recorded the last injection. */
-async function currentSession(context: Context, id: string): Promise<Session> {
-  await context.space.read();
-  return readSession(context, id);
-}
-
-async function openingFor(context: Context, id: string, session: Session): Promise<Opening> {
-  const isKnown = (memory: Memory): boolean => wasShown(session, memory) || isOwnTalk(id, session, memory);
-  return openingOf(context, await context.space.read(), isKnown);
-}
-
-async function open(context: Context, asked: HookInput): Promise<HookAnswer> {
-  const { session: id, emptied } = asked;
-  if (emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now }));
-  const opening = await openingFor(context, id, await currentSession(context, id));
-  if (opening.pieces.length > 0 && isLate(context, asked)) await changeSession(context, id, () => ({ unopened: true }));
-  return inject(context, asked, opening, { unopened: false });
+async function answerStart(context: Context, asked: HookInput): Promise<HookAnswer> {
+  const id = listenerOf(asked);
+  await digestEarlierSessions(context);
+  if (asked.emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now }));
+  const start = await startFor(context, asked, await currentSession(context, id));
+  if (start.pieces.length > 0 && isLate(context, asked)) await changeSession(context, id, () => ({ unopened: true }));
+  return inject(context, asked, start, { unopened: false });
 }
 
 async function answerPrompt(context: Context, asked: HookInput): Promise<HookAnswer> {
-  const { prompt, session: id } = asked;
+  const { prompt, session: id, branch, scripted } = asked;
   if (prompt === "") return {};
   const code = codeIn(prompt);
   if (code !== undefined) {
-    const { approved, notice } = await acceptOffer(context, id, code);
-    return { ...inject(context, asked, only(approved.map((memory) => ({ memory })))), notice };
+    const { approved, notice } = await acceptApproval(context, id, code);
+    return { ...inject(context, asked, only(approved.map((memory) => ({ memory, reason: "rule" })))), notice };
   }
-  const relevant = await relevantTo(context, prompt, id, await currentSession(context, id));
+  if (asked.emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now, unopened: true }));
+  const before = await currentSession(context, id);
+  const isReal = isWorthAnswering(prompt);
+  const relevant = isReal ? await relevantTo(context, { prompt, id, session: before, branch, scripted }) : [];
+  const change = isReal && !before.has_subject ? { has_subject: true } : {};
   // Read again: a late session start may have been answered while the models were loading.
-  const session = await currentSession(context, id);
-  if (!session.unopened) return inject(context, asked, only(relevant));
-
-  const opening = await openingFor(context, id, session);
-  const rest = opening.pieces.filter(({ memory }) => !relevant.some((piece) => piece.memory.id === memory.id));
-  return inject(context, asked, { ...opening, pieces: fitting(rest, MOST_TOKENS, relevant) }, { unopened: false });
+  const session = isReal ? await currentSession(context, id) : before;
+  if (!session.unopened) return inject(context, asked, only(relevant), change);
+  const start = await startFor(context, asked, session);
+  return inject(
+    context,
+    asked,
+    { ...start, pieces: fitting(start.pieces, MOST_TOKENS, relevant) },
+    { ...change, unopened: false },
+  );
 }
 
-/** What a client's hook hands on to its model and its person. */
-export async function answerHook(context: Context, asked: HookInput): Promise<HookAnswer> {
-  if (asked.event === "session-start") return open(context, asked);
-  if (asked.event === "prompt") return answerPrompt(context, asked);
-  const canOffer = asked.event === "stop" && asked.can_notify && !isLate(context, asked);
-  return canOffer ? { notice: await offerRules(context, asked.session) } : {};
+/** It embeds nothing, and reads nothing from the database unless there is something to say. */
+async function onToolCall(context: Context, asked: HookInput): Promise<Piece[]> {
+  const { actor, caller, space } = context;
+  const { files, failure } = asked;
+  const loaded = await space.read();
+  const isTellable = tellable(actor, scopeHere(loaded.catalog, caller));
+  const candidates = files.length > 0 ? loaded.lookup.all("withPaths").filter(isTellable) : [];
+  const notes = notesOn(files, candidates);
+  const conclusions = files.flatMap((file) => conclusionOn(loaded, file, candidates) ?? []);
+  const lessons = failure ? lessonFor(withoutDismissed(loaded.lookup.all("lessons"), isTellable), failure) : [];
+  if (notes.length + conclusions.length + lessons.length === 0) return [];
+
+  const session = await currentSession(context, listenerOf(asked));
+  const given = session.told.filter(
+    ({ reason, id }) => reason === "file" && loaded.index.get(id)?.kind === "episode",
+  ).length;
+  const isInDigest = (memory: Memory): boolean =>
+    loaded.index.threads
+      .membersOf(memory)
+      .some(
+        (digest) =>
+          isDigest(digest) &&
+          wasShown(session, digest) &&
+          digest.content.includes(quote(memory.content, 60).slice(0, 40)),
+      );
+  const news = conclusions.filter(
+    ({ memory }) => memory.thread !== asked.session && (asked.scripted || !memory.scripted) && !isInDigest(memory),
+  );
+  // A lesson that the session started with is told once more, as it has just been overlooked.
+  const isRepeat = ({ memory }: Piece): boolean =>
+    session.told.some(({ id, reason, at }) => id === memory.id && reason === "error" && at >= session.compacted_at);
+  const unseen = [...notes, ...news.slice(0, Math.max(0, MOST_CONCLUSIONS - given))].filter(
+    ({ memory }) => !wasShown(session, memory),
+  );
+  return fitting([...lessons.filter((lesson) => !isRepeat(lesson)), ...unseen], TOOL_TOKENS);
 }

@@ -1,69 +1,110 @@
-import type { Kind, Memory } from "../model/memory.ts";
+/** What a session starts with: rules, what is pinned or important, lessons, and where its branch was left. Newest is no reason. */
+import { isDigest, isStatement, type Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
-import { findProject } from "../projects/identity.ts";
-import type { LoadedSpace } from "../space/loaded-space.ts";
-import { fitting, type Piece } from "./pieces.ts";
+import { scopeHere } from "../projects/scope.ts";
+import { handoffOf } from "./digests.ts";
+import { standingLessons, withoutDismissed } from "./lessons.ts";
+import { fitting, type Piece, preview, type Reason, tellable } from "./pieces.ts";
 
 /** In tokens. */
 const BUDGET = { whole: 2000, rules: 1500 };
 /** More approved rules than this cannot fit, however short they are. */
 const MOST_RULES = 200;
-
-/** How many of each sort a session starts with, and to how many characters each is cut. */
-const RECENT = {
+const IMPORTANT = 0.8;
+/** How many of each sort, and to how many characters each is cut. */
+const ROOM = {
+  rule: { count: 5, length: 400 },
   pinned: { count: 8, length: 600 },
-  notes: { count: 5, length: 400 },
-  recaps: { count: 1, length: 1200 },
-  messages: { count: 6, length: 400 },
+  important: { count: 5, length: 400 },
 };
 
-export interface Opening {
+export interface Starting {
+  readonly client?: string;
+  readonly branch: string | null;
+  readonly scripted: boolean;
+  /** Its client tells us of the files that are opened, so a rule for some files can wait for one of them. */
+  readonly hasFileHooks: boolean;
+  /** A subagent gets rules and lessons alone. */
+  readonly isSubagent: boolean;
+  isKnown(memory: Memory): boolean;
+}
+
+export interface Start {
   readonly pieces: Piece[];
   /** Approved rules that there was no room for. */
   readonly rulesLeftOut: number;
 }
 
-function newest(memories: Memory[], { count, length }: { count: number; length: number }): Piece[] {
-  const timeOf = (memory: Memory): number => (memory.kind === "note" ? memory.updated_at : memory.created_at);
-  return memories
-    .sort((a, b) => timeOf(b) - timeOf(a) || b.id - a.id)
-    .slice(0, count)
-    .map((memory) =>
-      memory.content.length > length
-        ? { memory, excerpt: `${memory.content.slice(0, length).toWellFormed()}…`, isPreview: true }
-        : { memory },
-    );
+function byWeight(a: Memory, b: Memory): number {
+  return (
+    Number(b.pinned) - Number(a.pinned) ||
+    b.importance - a.importance ||
+    b.recall_count - a.recall_count ||
+    b.updated_at - a.updated_at
+  );
 }
 
-/** What a session starts with: approved rules, pinned memories, and what is recent in its project. */
-export function openingOf(
-  { actor, caller }: Context,
-  { index, catalog }: LoadedSpace,
-  isKnown: (memory: Memory) => boolean,
-): Opening {
-  const project = caller.project ? findProject(catalog, caller.project)?.name : null;
-  const held = [...index.all()].filter(
-    (memory) =>
-      memory.state === "active" && (memory.project === project || memory.project === null) && actor.sees(memory),
-  );
-  const rules = held
-    .filter((memory) => memory.approved && !isKnown(memory))
-    .sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.importance - a.importance || b.updated_at - a.updated_at);
+export async function startOf({ actor, caller, space, now }: Context, starting: Starting): Promise<Start> {
+  const { index, catalog } = await space.read();
+  const { isKnown } = starting;
+  const isTellable = tellable(actor, scopeHere(catalog, caller));
+  const isForPerson = (memory: Memory): boolean => starting.scripted || !memory.scripted;
+  const all = [...index.all()].filter((memory) => memory.kind !== "episode" || memory.pinned);
+  const held = all.filter(isTellable);
+  const active = held.filter(({ state }) => state === "active").sort(byWeight);
+  const rules = active
+    .filter((memory) => (memory.approved || memory.kind === "rule") && !isKnown(memory))
+    .filter((rule) => rule.pinned || !starting.hasFileHooks || rule.context_paths.length === 0);
+  const standing = rules.filter(({ approved }) => approved);
   const approved = fitting(
-    rules.slice(0, MOST_RULES).map((memory) => ({ memory })),
+    standing.slice(0, MOST_RULES).map((memory) => ({ memory, reason: "rule" })),
     BUDGET.rules,
   );
 
-  const local = held.filter((memory) => memory.project === project && !memory.approved && !memory.pinned);
-  const ofKind = (...kinds: Kind[]): Memory[] => local.filter((memory) => kinds.includes(memory.kind));
-  const recent = [
-    ...newest(
-      held.filter((memory) => memory.pinned && !memory.approved),
-      RECENT.pinned,
+  // A client reads its own memory files, and the instructions that were imported from the repository.
+  const isNews = (memory: Memory): boolean =>
+    memory.pinned || ((memory.client !== starting.client || memory.thread !== null) && memory.origin !== "imported");
+  const first = (reason: keyof typeof ROOM & Reason, memories: readonly Memory[]): Piece[] =>
+    memories
+      .filter(({ approved }) => !approved)
+      .slice(0, ROOM[reason].count)
+      .map((memory) => preview(memory, reason, ROOM[reason].length));
+  const waiting = first("rule", rules.filter(isNews));
+  const pinned = first(
+    "pinned",
+    active.filter((memory) => memory.pinned),
+  );
+  const important = first(
+    "important",
+    active.filter((memory) => isStatement(memory) && !memory.pinned && memory.importance >= IMPORTANT),
+  );
+  const lessons = standingLessons(
+    withoutDismissed(
+      all.filter(({ kind }) => kind === "lesson"),
+      isTellable,
     ),
-    ...newest(ofKind("note", "rule"), RECENT.notes),
-    ...newest(ofKind("recap"), RECENT.recaps),
-    ...newest(ofKind("episode"), RECENT.messages).reverse(),
-  ].filter(({ memory }) => !isKnown(memory));
-  return { pieces: fitting(recent, BUDGET.whole, approved), rulesLeftOut: rules.length - approved.length };
+    now,
+  );
+  const recaps = held.filter((memory) => memory.kind === "recap" && (isDigest(memory) || memory.origin !== "captured"));
+  const isThisProjects = (memory: Memory): boolean => (memory.project === null) === (caller.project === undefined);
+  const handoff =
+    handoffOf(
+      recaps.filter((recap) => isForPerson(recap) && isThisProjects(recap)),
+      starting.branch,
+    ) ?? [];
+
+  const wanted = (starting.isSubagent ? [waiting, lessons] : [waiting, pinned, important, lessons, handoff])
+    .flat()
+    .filter(({ memory }) => !isKnown(memory));
+  // What is told last must not be what is crowded out.
+  const priority: Reason[] = ["pinned", "handoff", "lesson", "important", "rule"];
+  const kept = fitting(
+    wanted.toSorted((a, b) => priority.indexOf(a.reason) - priority.indexOf(b.reason)),
+    BUDGET.whole,
+    approved,
+  );
+  return {
+    pieces: [...approved, ...wanted.filter((piece) => kept.includes(piece))],
+    rulesLeftOut: standing.length - approved.length,
+  };
 }

@@ -18,7 +18,6 @@ export function mergeMemories(local: Memory, incoming: Memory): Memory {
     last_accessed_at: Math.max(ours.last_accessed_at, theirs.last_accessed_at),
     recall_count: Math.max(ours.recall_count, theirs.recall_count),
     fingerprint: greater(ours.fingerprint, theirs.fingerprint),
-    branch: greater(ours.branch, theirs.branch),
     client: greater(ours.client, theirs.client),
     stamps: latestStamps(ours.stamps, theirs.stamps),
   };

@@ -84,8 +84,9 @@ export const FIELDS = {
   speaker: { type: "label", initial: null },
   /** Its id in the source; unique within space, project and thread. */
   ref: { type: "label", initial: null },
-  /** The git branch on which it was captured, and the agent client that it was captured from. */
-  branch: { type: "label", initial: null },
+  /** The git branch on which it was captured. A digest follows its session to another. */
+  branch: { type: "label", initial: null, part: "text" },
+  /** The agent client that it was captured from. */
   client: { type: "label", initial: null },
   /** It was captured from a run that a script started, with no person in it. */
   scripted: { type: "flag", initial: false },
@@ -149,6 +150,13 @@ export interface Revision {
 /** Notes and rules state something, so they can repeat or replace each other. The other kinds only record. */
 export function isStatement({ kind }: Pick<Memory, "kind">): boolean {
   return kind === "note" || kind === "rule";
+}
+
+export const DIGEST_REF = "digest";
+
+/** A session's one recap. It is put together from the session's messages, so it keeps no history of its own. */
+export function isDigest({ ref, thread }: Pick<Memory, "ref" | "thread">): boolean {
+  return ref === DIGEST_REF && thread !== null;
 }
 
 /** Whether a memory still holds. A faded one does: it is only out of view. */

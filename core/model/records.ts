@@ -123,6 +123,31 @@ const optOutRecord = z.object({
   since: time,
 });
 
+/**
+ * What a session did besides talking. It follows the session's messages, and brings its digest up to date. Capture and
+ * the import of a history write these; a snapshot holds the digest itself.
+ */
+const sessionRecord = z.object({
+  type: z.literal("session"),
+  ...owned,
+  thread: label,
+  project: label.nullish(),
+  /** When the last of this happened. */
+  at: time,
+  branch: label.nullish(),
+  files: paths,
+  commits: z.array(label),
+  /** Changes to the model's to-do list, in order. */
+  tasks: z.array(
+    z.object({
+      whole: z.boolean(),
+      tasks: z.array(z.object({ id: label.optional(), text: z.string().optional(), done: z.boolean() })),
+    }),
+  ),
+  /** Hashes of the forms of command that worked, each with when it last did. */
+  worked: z.record(z.string(), z.number()),
+});
+
 /** One line of a snapshot, and what every import format is turned into. */
 export const transferRecord = z.discriminatedUnion("type", [
   memoryRecord,
@@ -134,6 +159,7 @@ export const transferRecord = z.discriminatedUnion("type", [
   memberRecord,
   tombstoneRecord,
   optOutRecord,
+  sessionRecord,
 ]);
 
 /** As written in a file: times are ISO 8601. */

@@ -1,24 +1,62 @@
 import * as z from "zod";
 import { changeableMemory, visibleMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
+import { chosen, filter } from "../filter.ts";
+import type { Memory } from "../model/memory.ts";
 import { isCurrent } from "../model/memory.ts";
 import { id } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
+import type { Draft } from "../space/draft.ts";
 
 /** Brings back a faded, superseded or forgotten memory, and starts its decay afresh. */
 export const restore = operation({
   action: "restore",
   input: z.object({ id }),
   run({ actor, caller, space, now }, asked): Promise<MemoryView> {
+    return space.write(
+      (draft) => viewOf(restored(draft, changeableMemory(actor, draft.loaded, asked.id), now), now),
+      caller.request_id,
+    );
+  },
+});
+
+/** Named ids, or what a filter picks from the forgotten memories that a listing would cover. */
+export const restoreMany = operation({
+  action: "restore",
+  input: z.object({
+    ids: z.array(id).default([]),
+    filter: filter.default({}),
+    all_projects: z.boolean().default(false),
+  }),
+  run(context, asked): Promise<{ restored: number; ids: number[] }> {
+    const { caller, space, now } = context;
+    // A thread names one conversation, in whichever project it is.
+    const wanted = { ...asked, all_projects: asked.all_projects || asked.filter.thread !== undefined };
     return space.write((draft) => {
-      const memory = changeableMemory(actor, draft.loaded, asked.id);
-      if (memory.state === "active") return viewOf(memory, now);
-      const last_accessed_at = Math.max(now, memory.last_accessed_at);
-      return viewOf(
-        draft.edit(memory, { state: "active", superseded_by: null, valid_to: null, last_accessed_at }, now),
-        now,
-      );
+      const picked = chosen(context, draft.loaded, wanted, "restore");
+      const isMeant = ({ state }: Memory): boolean =>
+        asked.ids.length > 0 || asked.filter.state ? state !== "active" : state === "forgotten";
+      const ids = picked.filter(isMeant).map((memory) => restored(draft, memory, now).id);
+      return { restored: ids.length, ids };
+    }, caller.request_id);
+  },
+});
+
+function restored(draft: Draft, memory: Memory, now: number): Memory {
+  if (memory.state === "active") return memory;
+  const last_accessed_at = Math.max(now, memory.last_accessed_at);
+  return draft.edit(memory, { state: "active", superseded_by: null, valid_to: null, last_accessed_at }, now);
+}
+
+/** A muted memory is never told by a hook. A recall still finds it. */
+export const mute = operation({
+  action: "mute",
+  input: z.object({ id, muted: z.boolean().default(true) }),
+  run({ actor, caller, space, now }, { id, muted }): Promise<MemoryView> {
+    return space.write((draft) => {
+      const memory = changeableMemory(actor, draft.loaded, id);
+      return viewOf(memory.muted === muted ? memory : draft.edit(memory, { muted }, now), now);
     }, caller.request_id);
   },
 });

@@ -1,14 +1,12 @@
 import * as z from "zod";
-import { changeableMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
-import { filter, select } from "../filter.ts";
+import { chosen, filter, select } from "../filter.ts";
 import { comparable } from "../hashes.ts";
 import type { Memory } from "../model/memory.ts";
 import { id } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import type { Erased } from "../ports/ports.ts";
-import { inScope, scopeOf } from "../projects/scope.ts";
 import { giveWay, pagesOf } from "../queue.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { idsThatHeld } from "../write/history.ts";
@@ -60,11 +58,11 @@ export const forget = operation({
       return space.write((draft) => {
         const hide = (memory: Memory): Memory =>
           memory.state === "forgotten" ? memory : draft.edit(memory, { state: "forgotten" }, now);
-        return reply(chosen(context, draft.loaded, asked).map(hide));
+        return reply(doomed(context, draft.loaded, asked).map(hide));
       }, caller.request_id);
     }
 
-    const memories = chosen(context, await space.read(), asked);
+    const memories = doomed(context, await space.read(), asked);
     if (!asked.purge) return reply(memories);
     const isDone = asked.dry_run || memories.length === 0;
     const erased = isDone ? {} : await purge(context, await tombstonesFor(context, memories), asked.wait);
@@ -72,17 +70,9 @@ export const forget = operation({
   },
 });
 
-/** Named ids, or what a filter picks from the memories that a listing would cover. */
-function chosen(context: Context, loaded: LoadedSpace, asked: Input): Memory[] {
-  const { actor, caller } = context;
-  const isFiltered = Object.values(asked.filter).some((value) => value !== undefined);
-  if (isFiltered === asked.ids.length > 0) {
-    throw new MemoryError("invalid", "Cannot forget: give either ids or a filter, such as `12 13` or `--match TEXT`.");
-  }
-  if (!isFiltered) return [...new Set(asked.ids)].map((id) => changeableMemory(actor, loaded, id));
-  const scope = scopeOf(loaded.catalog, { ...asked.filter, all_projects: asked.all_projects }, caller);
-  return select(context, loaded, asked.filter).filter(
-    (memory) => inScope(scope, memory) && actor.mayChange(memory) && (asked.purge || memory.state !== "forgotten"),
+function doomed(context: Context, loaded: LoadedSpace, asked: Input): Memory[] {
+  return chosen(context, loaded, asked, "forget").filter(
+    ({ state }) => asked.purge || asked.ids.length > 0 || state !== "forgotten",
   );
 }
 

@@ -9,13 +9,14 @@ import { type Context, operation } from "../operation.ts";
 import { projectChoice } from "../projects/catalog.ts";
 import type { Scope } from "../projects/scope.ts";
 import { inScope, scopeOf } from "../projects/scope.ts";
+import { withNotesOnPaths } from "../recall/by-path.ts";
 import type { Hit, Ranking } from "../recall/hit.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { readEmbedded } from "../write/embed.ts";
 import { textsAt } from "../write/history.ts";
-import { relativePath } from "../write/prepare.ts";
+import { relativePath } from "../write/paths.ts";
 
 const K = `must be a whole number from 1 to the limit of ${LIMITS.results}`;
 
@@ -31,6 +32,9 @@ export const recallInput = z.object({
   peek: z.boolean().default(false),
   fast: z.boolean().default(false),
   kind: z.enum(KINDS).optional(),
+  /** Said on or after, and before, these dates. */
+  since: z.string().optional(),
+  before: z.string().optional(),
   ranking: z.enum(["default", "classic"]).default("default"),
   explain: z.boolean().default(false),
   current_path: z.string().optional(),
@@ -77,11 +81,15 @@ export async function search(
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
   const loaded = await readEmbedded(ports, space);
   const scope = scopeOf(loaded.catalog, asked, caller);
+  const since = asked.since === undefined ? -Infinity : readDate(asked.since, timeZone, "start", now);
+  const before = asked.before === undefined ? Infinity : readDate(asked.before, timeZone, "start", now);
   const visible = (memory: Memory): boolean =>
     (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
     inScope(scope, memory) &&
     actor.sees(memory) &&
     (asked.kind === undefined || memory.kind === asked.kind) &&
+    memory.created_at >= since &&
+    memory.created_at < before &&
     (allowed === undefined || allowed(memory));
 
   const { query, k, fast, ranking, automatic } = asked;
@@ -90,7 +98,11 @@ export async function search(
     { index: loaded.index, graph: loaded.graph, embedder: ports.embedder, reranker: ports.reranker },
     { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic },
   );
-  const best = ranked.hits.filter((hit) => hit.dropped === null).slice(0, k);
+  const relevant = ranked.hits.filter((hit) => hit.dropped === null);
+  const best = withNotesOnPaths(relevant, () => loaded.lookup.all("withPaths").filter(visible), {
+    query,
+    currentPath,
+  }).slice(0, k);
   const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);
   return { ...ranked, ...pack(worded, asked.budget), loaded, scope, asOf, visible };
 }

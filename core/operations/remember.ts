@@ -12,7 +12,8 @@ import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import { compare } from "../write/compare.ts";
 import { readEmbedded } from "../write/embed.ts";
-import { prepareText, relativePath } from "../write/prepare.ts";
+import { relativePath } from "../write/paths.ts";
+import { prepareText } from "../write/prepare.ts";
 import { relink } from "../write/relink.ts";
 
 const input = z.object({

@@ -49,6 +49,11 @@ export class ThreadIndex {
     this.threadOf[slot] = NO_THREAD;
   }
 
+  /** A thread's memories, in the order in which they were said. */
+  membersOf(place: Pick<Memory, "project" | "thread">): Memory[] {
+    return this.#members[this.#numbers.get(keyOf(place)) ?? NO_THREAD]?.map(this.#memoryAt) ?? [];
+  }
+
   /** Up to `count` slots that pass `keep`, said before (−1) or after (1) this one, nearest first. */
   beside(slot: number, step: -1 | 1, count: number, keep: (slot: number) => boolean): number[] {
     const thread = this.threadOf[slot];
@@ -80,6 +85,6 @@ export class ThreadIndex {
   }
 }
 
-function keyOf({ project, thread }: Memory): string {
+function keyOf({ project, thread }: Pick<Memory, "project" | "thread">): string {
   return `${project ?? ""}\0${thread}`;
 }

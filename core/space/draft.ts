@@ -5,6 +5,7 @@ import { asRevision } from "../merge/memory.ts";
 import { edited, withFading } from "../merge/stamps.ts";
 import type { Edge } from "../model/edge.ts";
 import type { Memory, NewMemory, Revision } from "../model/memory.ts";
+import { isCurrent, isDigest } from "../model/memory.ts";
 import { rounded } from "../model/view.ts";
 import type { OptOut } from "../ports/store.ts";
 import { type Changes, type Head, type Project, type Tombstone, WHOLE_SPACE } from "../ports/store.ts";
@@ -33,6 +34,8 @@ export class Draft {
     optOuts: new Map(),
     bookmarks: new Map(),
   };
+  /** Messages that were edited, withdrawn, brought back or removed. A digest may quote them. */
+  readonly requoted: Memory[] = [];
   readonly #head: Head;
   #nextId: number;
 
@@ -63,6 +66,13 @@ export class Draft {
   /** Stores a memory as given. A new text comes with its vectors. */
   put(given: Memory, vectors?: Float32Array[]): Memory {
     const memory = withFading(given);
+    const before = this.loaded.index.get(memory.id);
+    if (
+      before?.thread &&
+      (isCurrent(before) !== isCurrent(memory) || (before.content !== memory.content && !isDigest(memory)))
+    ) {
+      this.requoted.push(memory);
+    }
     this.changes.memories.set(memory.id, memory);
     this.changes.usage.delete(memory.id);
     if (vectors) this.changes.vectors.set(memory.id, vectors);
@@ -90,6 +100,8 @@ export class Draft {
   remove(id: number, tombstone: Tombstone): void {
     const { memories, usage, vectors, history, edges, removed } = this.changes;
     for (const part of [memories, usage, vectors, history]) part.delete(id);
+    const memory = this.loaded.index.get(id);
+    if (memory?.thread) this.requoted.push(memory);
     edges.set(id, []);
     removed.add(id);
     this.loaded.remove(id);

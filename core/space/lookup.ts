@@ -1,5 +1,6 @@
 import { comparable } from "../hashes.ts";
 import type { Memory } from "../model/memory.ts";
+import { isDigest } from "../model/memory.ts";
 
 type Referred = Pick<Memory, "project" | "thread" | "ref">;
 
@@ -9,6 +10,10 @@ export class Lookup {
   readonly #byUid = new Map<string, number>();
   readonly #byRef = new Map<string, number>();
   readonly #byFingerprint = new Map<string, Set<number>>();
+  /** A captured message is its session's, in whichever project that was put. */
+  readonly #captured = new Map<string, number>();
+  /** The ids of those that hooks look through at every call. */
+  readonly #groups = { digests: new Set<number>(), lessons: new Set<number>(), withPaths: new Set<number>() };
   /** Keyed by a hash, so that the texts are not held twice. */
   readonly #byText = new Map<number, number[]>();
 
@@ -21,10 +26,16 @@ export class Lookup {
     if (before) {
       this.#byUid.delete(before.uid);
       if (before.ref !== null) this.#byRef.delete(refKey(before));
+      if (isOfSession(before)) this.#captured.delete(refKey({ ...before, project: null }));
+      for (const group of Object.values(this.#groups)) group.delete(before.id);
     }
     if (after) {
       this.#byUid.set(after.uid, after.id);
       if (after.ref !== null) this.#byRef.set(refKey(after), after.id);
+      if (isOfSession(after)) this.#captured.set(refKey({ ...after, project: null }), after.id);
+      if (isDigest(after)) this.#groups.digests.add(after.id);
+      else if (after.context_paths.length > 0) this.#groups.withPaths.add(after.id);
+      if (after.kind === "lesson") this.#groups.lessons.add(after.id);
     }
     if (after?.fingerprint) {
       this.#byFingerprint.set(
@@ -43,8 +54,13 @@ export class Lookup {
     return this.#find(this.#byUid.get(uid));
   }
 
-  byRef(referred: Referred): Memory | undefined {
-    return this.#find(this.#byRef.get(refKey(referred)));
+  all(group: "digests" | "lessons" | "withPaths"): Memory[] {
+    return [...this.#groups[group]].flatMap((id) => this.#get(id) ?? []);
+  }
+
+  byRef(referred: Referred & Pick<Memory, "origin">): Memory | undefined {
+    const anywhere = isOfSession(referred) ? this.#captured.get(refKey({ ...referred, project: null })) : undefined;
+    return this.#find(this.#byRef.get(refKey(referred)) ?? anywhere);
   }
 
   /** A memory with this text, up to case and spacing, that passes `accept`. */
@@ -65,6 +81,10 @@ export class Lookup {
   #find(id: number | undefined): Memory | undefined {
     return id === undefined ? undefined : this.#get(id);
   }
+}
+
+export function isOfSession({ origin, thread, ref }: Referred & Pick<Memory, "origin">): boolean {
+  return origin === "captured" && thread !== null && ref !== null;
 }
 
 export function refKey({ project, thread, ref }: Referred): string {

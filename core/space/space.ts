@@ -1,3 +1,4 @@
+import { requoteDigests } from "../capture/digest/refresh.ts";
 import type { Ports } from "../ports/ports.ts";
 import type { Head } from "../ports/store.ts";
 import { giveWay, Queue } from "../queue.ts";
@@ -53,6 +54,7 @@ export class Space {
           draft = new Draft(await this.#caughtUp(head), head);
           const reply = await decide(draft);
           if (draft.isEmpty) return reply;
+          requoteDigests(draft);
           const receipt = requestId === undefined ? undefined : { requestId, reply };
           await store.commit(this.name, {
             changes: draft.changes,

@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import { UNDIGESTED_BOOKMARK } from "../capture/digest/refresh.ts";
 import { asRevision, mergeMemories } from "../merge/memory.ts";
 import { partsChanged } from "../merge/stamps.ts";
 import type { Memory, Part, Revision } from "../model/memory.ts";
+import { isDigest } from "../model/memory.ts";
 import type { RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import { ensureProject } from "../projects/catalog.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { Draft } from "../space/draft.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
+import { isOfSession } from "../space/lookup.ts";
 import { embedWaiting, vectorsFor } from "../write/embed.ts";
 import { unknownTo } from "../write/history.ts";
 import { relink } from "../write/relink.ts";
@@ -70,7 +73,9 @@ export async function planMemory(
   const parts = update ? partsChanged(update.known, update.memory) : [];
   const isAllowed = trust || !known?.approved || !parts.some((part) => BINDING.includes(part));
   if (known && parts.length > 0) result.changes.push(changeTo(known, { action: "update", parts }, isAllowed));
-  result[isNew ? "imported" : update && isAllowed ? "updated" : "skipped"]++;
+  // Learning a fingerprint is no change that anybody could see.
+  const isChanged = update && isAllowed && (incoming.isCopy || parts.length > 0);
+  result[isNew ? "imported" : isChanged ? "updated" : "skipped"]++;
   return isNew ? "new" : isAllowed ? update : undefined;
 }
 
@@ -85,6 +90,8 @@ export function storeMemory(draft: Draft, incoming: IncomingMemory, plan: Update
     plan === "new"
       ? draft.add({ ...fields, project }, vectors ?? [], record.id ?? undefined)
       : draft.put({ ...plan.memory, project }, vectors);
+  if (plan === "new" && incoming.isCopy && !record.stamps && isOfSession(memory))
+    draft.setBookmark(UNDIGESTED_BOOKMARK, memory.id);
   draft.addHistory(memory.id, plan === "new" ? incoming.history : plan.history);
   if (vectors && record.linked) draft.link(memory.id, []);
   else if (vectors) relink(draft, memory, vectors);
@@ -119,7 +126,9 @@ async function updateOf(
   const entries = needsHistory ? await context.ports.store.revisions(known.space, [known.id]) : [];
   const copy = incoming.isCopy ? copyOf(known, incoming, trust) : undefined;
   const memory = copy ? mergeMemories(known, copy) : reread(known, entries, incoming, context.now);
-  const replaced = [known, ...(copy ? [copy] : [])].filter(({ content }) => content !== memory.content);
+  const replaced = [known, ...(copy ? [copy] : [])].filter(
+    ({ content }) => content !== memory.content && !isDigest(known),
+  );
   const history = unknownTo(entries, [...incoming.history, ...replaced.map((old) => asRevision(old, memory))]);
   return history.length === 0 && isDeepStrictEqual(memory, known) ? undefined : { known, memory, history };
 }

@@ -1,6 +1,8 @@
 /** The one way by which records enter a store: an import, a restore from the snapshots, captured talk and sync. */
+
 import { keeperOf, requireKeeper, spaceOf } from "../access/actor.ts";
 import { requireWrite } from "../access/guards.ts";
+import { storeSessions } from "../capture/store-sessions.ts";
 import { MemoryError } from "../errors.ts";
 import { type CheckedRecord, transferRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
@@ -69,6 +71,12 @@ async function mergeInto(
     await mergeMemoriesOf(context, batch, options, result);
     if (options.dry_run) return;
     for (const record of records) if (record.type === "history") await storeHistory(context, record, options);
+    const sessions = records.filter((record) => record.type === "session");
+    await storeSessions(
+      context,
+      sessions.map((record) => ({ ...record, project: record.project && localProject(context, record.project) })),
+      options,
+    );
     await importLinks(
       context,
       records.filter((record) => record.type === "links"),

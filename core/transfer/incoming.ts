@@ -1,5 +1,5 @@
 import { type Actor, userName } from "../access/actor.ts";
-import { sha256 } from "../hashes.ts";
+import { sha256, stableUid } from "../hashes.ts";
 import { guessCategory } from "../language/category.ts";
 import { stampsOfFormatOne, wasChosen, withFading } from "../merge/stamps.ts";
 import { INITIAL, isStatement, type Memory, type NewMemory, type Revision } from "../model/memory.ts";
@@ -7,6 +7,7 @@ import { PORTABLE, type RecordOf } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import { scrubSecrets } from "../scrub/secrets.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
+import { isOfSession } from "../space/lookup.ts";
 import type { ImportOptions } from "./outcome.ts";
 
 /** A memory record on its way in, scrubbed and with its gaps filled. */
@@ -18,6 +19,11 @@ export interface IncomingMemory {
   isCopy: boolean;
   /** Set once it is known that the text is new here. */
   vectors?: Float32Array[];
+}
+
+/** The same on every machine, so that a session which two of them capture is stored once. */
+export function sessionUid(thread: string, ref: string): string {
+  return stableUid("session", thread, ref);
 }
 
 export function scrubbed(text: string, { verbatim }: ImportOptions): string {
@@ -45,7 +51,11 @@ export function incomingOf(
   const fields: NewMemory = {
     ...INITIAL,
     ...stated,
-    uid: record.uid ?? crypto.randomUUID(),
+    uid:
+      record.uid ??
+      (record.origin === "captured" && record.thread && record.ref
+        ? sessionUid(record.thread, record.ref)
+        : crypto.randomUUID()),
     content,
     category: record.category ?? (isStatement({ kind: record.kind ?? "note" }) ? guessCategory(content) : "fact"),
     user_id: actor.keeper && record.user_id ? userName(record.user_id) : actor.user,
@@ -83,7 +93,7 @@ function stamped(fields: NewMemory, history: readonly Revision[], isCopy: boolea
 
 /** The stored memory that a record is a version of: by uid, else by ref. */
 export function identify({ lookup }: LoadedSpace, { record, fields }: IncomingMemory): Memory | undefined {
-  return (record.uid ? lookup.byUid(fields.uid) : undefined) ?? (record.ref ? lookup.byRef(fields) : undefined);
+  return lookup.byUid(fields.uid) ?? (record.ref ? lookup.byRef(fields) : undefined);
 }
 
 /**
@@ -97,6 +107,17 @@ export function readBefore(
 ): Memory | undefined {
   const isAnonymous = !record.uid && !record.ref;
   if (isCopy || (!isAnonymous && !record.fingerprint)) return undefined;
+  // A forked session copies its parent's lines, with their ids and times.
+  const isOriginal = (memory: Memory): boolean => memory.ref === fields.ref && memory.project === fields.project;
+  if (isOfSession(fields)) {
+    return (
+      lookup.byFingerprint(record.fingerprint ?? "", isOriginal) ??
+      lookup.byText(
+        fields.content,
+        (memory) => isOriginal(memory) && memory.fingerprint === null && memory.created_at === fields.created_at,
+      )
+    );
+  }
   const isAlongside = (memory: Memory): boolean =>
     actor.sees(memory) &&
     memory.project === fields.project &&

@@ -27,7 +27,8 @@ export function keptOutBy({ tombstones, optOuts }: Catalog): (incoming: Incoming
     if (optOut && (optOut.closed || fields.created_at < optOut.since)) return true;
     if (tombstones.size === 0 || (record.uid && !record.fingerprint)) return false;
     purged ??= new Set([...tombstones.values()].flatMap(({ digests }) => digests));
-    const source = record.fingerprint ?? (record.ref ? refDigest(fields) : undefined);
-    return purged.has(textDigest(fields.content)) || (source !== undefined && purged.has(source));
+    // A corrected file has its old ref, but a message never changes.
+    const place = record.ref && (record.thread || !record.fingerprint) ? refDigest(fields) : undefined;
+    return [textDigest(fields.content), record.fingerprint, place].some((each) => each && purged?.has(each));
   };
 }

@@ -2,10 +2,12 @@
  * What a second reading of a source, such as a Markdown file or another product's export, does to its memory.
  * The source may correct itself, but it never undoes what somebody did here.
  */
+
 import { sha256 } from "../hashes.ts";
 import { FIELDS_OF, nextStamp, partsChanged, wasChosen } from "../merge/stamps.ts";
 import type { Memory } from "../model/memory.ts";
 import type { RevisionEntry } from "../ports/store.ts";
+import { isOfSession } from "../space/lookup.ts";
 import { type IncomingMemory, wasEditedHere } from "./incoming.ts";
 
 const FOLLOWED = ["state", "pin", "importance", "category", "kind", "project", "paths", "expiry"] as const;
@@ -21,7 +23,12 @@ export function reread(
   const memory = isStale ? known : withStatedFields(known, incoming);
   if (fields.content === known.content) {
     const fingerprint = record.fingerprint ?? known.fingerprint;
-    return { ...memory, fingerprint, approved: known.approved || fields.approved };
+    return {
+      ...memory,
+      fingerprint,
+      client: known.client ?? fields.client,
+      approved: known.approved || fields.approved,
+    };
   }
   if (isStale || !isNews(known, history, incoming)) return memory;
   const stamp = nextStamp(memory.updated_at, record.updated_at ?? now);
@@ -50,10 +57,12 @@ function isNews(known: Memory, history: readonly RevisionEntry[], { record, fiel
 function withStatedFields(known: Memory, { record, fields }: IncomingMemory): Memory {
   // A project may have been renamed here, so a source only ever places a memory that has none.
   const isOpen = (part: (typeof FOLLOWED)[number]): boolean =>
-    !wasChosen(known, part) && (part !== "project" || known.project === null) && (part !== "kind" || !known.approved);
+    !wasChosen(known, part) &&
+    (part !== "project" || (known.project === null && !isOfSession(known))) &&
+    (part !== "kind" || !known.approved);
   const stated = FOLLOWED.filter(isOpen)
     .flatMap((part) => FIELDS_OF[part])
-    .filter((name) => (record as Record<string, unknown>)[name] != null);
+    .filter((name) => (record as Record<string, unknown>)[name === "valid_to" ? "state" : name] != null);
   const after = { ...known, ...Object.fromEntries(stated.map((name) => [name, fields[name as keyof typeof fields]])) };
   const parts = partsChanged(known, after);
   if (parts.length === 0) return known;

@@ -20,10 +20,3 @@ export function prepareText(content: string, kind: Kind): { text: string; found:
   }
   return { text: text.trim(), found };
 }
-
-/** A path as it is stored and compared: relative to the project's root where it is inside it, with forward slashes. */
-export function relativePath(path: string, root: string | undefined): string {
-  const plain = path.replaceAll("\\", "/");
-  const prefix = root === undefined ? undefined : `${root.replaceAll("\\", "/")}/`;
-  return prefix !== undefined && plain.startsWith(prefix) ? plain.slice(prefix.length) : plain.replace(/^\.\//, "");
-}

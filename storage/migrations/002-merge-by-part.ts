@@ -67,5 +67,7 @@ insert into vectors select * from kept_vectors;
 drop table kept_vectors;
 delete from settings where key = 'stamp' and strpos(value, '"${RETIRED_MODEL}"') > 0;
 
+insert into marks select distinct space, 'undigested', 'true' from memories where origin = 'captured' and thread is not null;
+
 update settings set value = gen_random_uuid()::text where key = 'epoch';
 `;

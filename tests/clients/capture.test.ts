@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from "bun:test";
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { searchHistory } from "../../clients/claude-code/search-history.ts";
+import { basename, dirname, join } from "node:path";
 import { Home } from "../support/home.ts";
+import { git } from "../support/system.ts";
 import { line, said } from "./transcript-lines.ts";
 import { newProject, PATIENT } from "./window.ts";
 
@@ -150,11 +150,10 @@ test("episodes past their retention are destroyed, and do not come back", async 
   expect(await texts()).toEqual(["Said today"]);
 });
 
-test("history gives each session and memory file its project, and can be searched without importing it", async () => {
+test("history gives each session and memory file its project", async () => {
   const { open, json, cwd, transcripts, stored } = newProject(shared);
   mkdirSync(join(transcripts, "memory"));
   writeFileSync(join(transcripts, "memory", "ci.md"), "CI runs on Buildkite");
-  expect(await searchHistory("ci  RUNS", { path: transcripts })).toMatchObject([{ project: { root: cwd } }]);
   const copied = { uuid: "copied", timestamp: "2026-05-08T13:56:00.000Z" };
   for (const window of [open(), open()]) window.write("user", "The cache is Redis", copied);
   await json(["import", transcripts, "--format", "claude-code"]);
@@ -171,5 +170,121 @@ test("history keeps two folders with one name apart", async () => {
     home.write(`history/${n}/session-${n}.jsonl`, line("user", `I work in ${cwd}`, { cwd }));
   await home.json(["import", join(home.dir, "history"), "--format", "claude-code"]);
   for (const cwd of folders)
-    expect((await home.json(["list"], { cwd })).memories).toMatchObject([{ content: `I work in ${cwd}` }]);
+    expect((await home.json(["list", "--kind", "episode"], { cwd })).memories).toMatchObject([
+      { content: `I work in ${cwd}` },
+    ]);
+});
+
+test("a window in the home folder gets no project's talk, and its own reaches no project", async () => {
+  const { open, home } = newProject(shared);
+  const QUESTION = "Which port does the staging database listen on?";
+  await open().turn("The staging database listens on port 9191", [], "Noted.");
+  const outside = { cwd: home.dir, transcript_path: undefined };
+  const window = open();
+  expect((await window.hook("prompt", { prompt: QUESTION, ...outside })).context).toBe("");
+  await window.hook("stop", { last_assistant_message: "The staging database listens on port 7070.", ...outside });
+  const blog = { cwd: home.folder("blog"), transcript_path: undefined };
+  expect((await open().hook("session-start", blog)).context).toBe("");
+  expect((await open().hook("prompt", { prompt: QUESTION, ...blog })).context).toBe("");
+});
+
+test("hooks capture with their key's name and rights, and no later session catches up what a key may not store", async () => {
+  const { open, json, stored } = newProject(shared);
+  for (const [name, write] of [
+    ["reporter", "none"],
+    ["coder", "private"],
+  ]) {
+    const { api_key } = await json(["agent", "add", name, "--write", write]);
+    await open({ MEMORY_API_KEY: api_key }).turn(`I am the ${name}`, [], "Hello there.");
+  }
+  await open().hook("session-start");
+  expect(await stored()).toMatchObject([
+    { content: "I am the coder", agent_id: "coder", visibility: "private" },
+    { agent_id: "coder" },
+  ]);
+});
+
+test("MEMORY_INJECT=off silences the hooks, and MEMORY_HOOKS=off stops capture too", async () => {
+  const { open, json, texts } = newProject(shared);
+  await json(["remember", "We deploy on Fridays", "--pin"]);
+  for (const name of ["MEMORY_INJECT", "MEMORY_HOOKS"]) {
+    const window = open({ [name]: "off" });
+    expect((await window.hook("session-start")).context).toBe("");
+    await window.turn(`Said under ${name}`, [], "");
+  }
+  await open().hook("session-start");
+  expect(await texts()).toEqual(["We deploy on Fridays", "Said under MEMORY_INJECT"]);
+});
+
+test("a fork's copied lines are stored once, however it starts", async () => {
+  const { open, texts } = newProject(shared);
+  const [parent, fork] = [open(), open()];
+  await parent.hook("prompt", { prompt: "The cache is Redis" });
+  for (const window of [parent, fork]) window.write("user", "The cache is Redis", { uuid: "first" });
+  await parent.hook("stop");
+  fork.write("user", "And the queue is SQS");
+  await fork.hook("session-start", { source: "resume" });
+  expect(await texts()).toEqual(["The cache is Redis", "And the queue is SQS"]);
+});
+
+test("what a machine or a client put among the words is not stored as the person's", async () => {
+  const { open, home, cwd, stored } = newProject(shared);
+  const gemini = (event, fields) =>
+    home.run(["hook", event, "--client", "gemini-cli"], { stdin: JSON.stringify({ session_id: "g", cwd, ...fields }) });
+  await gemini("prompt", {
+    prompt: "Explain @a.txt\n--- Content from referenced files ---\nContent from @a.txt:\nBODY",
+  });
+  await gemini("stop", { prompt_response: "[no response text]" });
+  const window = open();
+  await window.hook("prompt", { source: "schedule_wakeup", prompt: "Check the deploy" });
+  await window.hook("prompt", { prompt: "Implement the following plan:\n\nCache the prices" });
+  window.write("user", "Implement the following plan:\n\nCache the prices", { planContent: "Cache the prices" });
+  await window.hook("stop");
+  expect(await stored()).toMatchObject([
+    { content: "Explain @a.txt" },
+    { content: "Cache the prices", speaker: "assistant" },
+  ]);
+});
+
+test("a removed worktree's history goes to its repository's project, and a folder that cannot be placed is named", async () => {
+  const { home, cwd, open, json, transcripts } = newProject(shared);
+  git(cwd, "init", "-q");
+  git(cwd, "commit", "-q", "--allow-empty", "-m", "first");
+  const [seen, unseen, lost] = [join(home.folder("trees"), basename(cwd)), `${cwd}-fix`, join(home.dir, "lost")];
+  for (const [at, tree] of [seen, unseen].entries()) git(cwd, "worktree", "add", "-q", "-b", `fix-${at}`, tree);
+  const window = open();
+  window.write("user", "Said under hooks", { cwd: seen });
+  await window.hook("stop", { cwd: seen });
+  window.write("user", "Said after the last hook", { cwd: seen });
+  open().write("user", "Said before there were hooks", { cwd: unseen, gitBranch: "fix-1" });
+  open().write("user", "Said who knows where", { cwd: lost });
+  for (const tree of [seen, unseen]) git(cwd, "worktree", "remove", tree);
+  expect(await json(["import", transcripts, "--format", "claude-code"])).toMatchObject({
+    imported: 3,
+    notices: [expect.stringContaining("project merge")],
+  });
+  const { memories } = await json(["list", "--kind", "episode", "--all-projects"]);
+  expect(memories.map(({ project }) => project).sort()).toEqual([...Array(3).fill(basename(cwd)), "lost"].sort());
+});
+
+test("a rewound turn is withdrawn, and a deleted memory file is retired until it comes back", async () => {
+  const { open, texts, transcripts } = newProject(shared);
+  const window = open();
+  const say = (type, text, uuid, parentUuid) => window.write(type, text, { uuid, parentUuid });
+  const note = join(transcripts, "memory", "deploy.md");
+  mkdirSync(dirname(note));
+  writeFileSync(note, "Deploy with the blue script");
+  say("user", "We need thumbnails", "a", null);
+  say("assistant", "Where should they go?", "b", "a");
+  say("user", "Store the thumbnails in MongoDB GridFS.", "c", "b");
+  say("assistant", "They are in GridFS now.", "d", "c");
+  await window.hook("stop");
+  rmSync(note);
+  say("user", "Put them in the S3 bucket.", "e", "b");
+  await window.hook("stop");
+  const kept = ["We need thumbnails", "Where should they go?", "Put them in the S3 bucket."];
+  expect(await texts()).toEqual(kept);
+  writeFileSync(note, "Deploy with the blue script");
+  await window.hook("stop");
+  expect((await texts()).sort()).toEqual([...kept, "Deploy with the blue script"].sort());
 });

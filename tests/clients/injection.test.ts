@@ -37,9 +37,9 @@ test("a question that was asked before brings its answer, not itself", async () 
   expect(context).not.toContain(QUESTION);
 });
 
-test("a session starts with what is recent, not again on resuming, and again after compaction", async () => {
+test("a session starts with what is important, not again on resuming, and again after compaction", async () => {
   const { open, json } = newProject(shared);
-  await json(["remember", FACT]);
+  await json(["remember", FACT, "--importance", "0.9"]);
   const window = open();
   expect((await window.hook("session-start", { source: "startup" })).context).toContain(FACT);
   expect((await window.hook("prompt", { prompt: QUESTION })).context).toBe("");
@@ -56,9 +56,11 @@ test("context stays within its budget however much is stored, and says what it l
   }));
   const notes = Array.from({ length: 6 }, (_, n) => ({
     content: `${FACT}. ${`Replica ${n} lags at night. `.repeat(200)}`,
+    importance: 0.9,
   }));
   await home.import([...rules, ...notes], ["--trust"]);
-  const { context } = await open().hook("session-start", { cwd: home.dir });
+  const { context, notice } = await open().hook("session-start", { cwd: home.dir });
+  expect(notice).toMatch(/\d+ approved rules did not fit/);
   expect(context.length).toBeLessThan(8200);
   expect(context).toMatch(/\[clipped\].*\n\d+ more approved rules did not fit/s);
   const prompted = (await open().hook("prompt", { prompt: QUESTION })).context;

@@ -1,19 +1,28 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { readSlice } from "../../clients/claude-code/transcript.ts";
-import { messageOn } from "../../clients/claude-code/transcript-line.ts";
-import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
+import { folderNameOf } from "../../clients/claude-code/folders.ts";
+import { readTranscript } from "../../clients/claude-code/transcript.ts";
+import { TranscriptReader } from "../../clients/claude-code/transcript-reader.ts";
+import { summaryText, typedText } from "../../clients/claude-code/wording.ts";
+import { parsedIn } from "../../clients/fields.ts";
+import { distil } from "../../core/capture/distil.ts";
+import { spokenText } from "../../core/capture/spoken-text.ts";
 import { line, said } from "./transcript-lines.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "transcript-"));
 const path = join(folder, "session.jsonl");
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const textOn = (json) => messageOn(json, new Date())?.text;
-const texts = (slice) => slice.messages.map(({ text }) => text);
+const messagesOn = (...lines) => {
+  const reader = new TranscriptReader(Date.now());
+  const events = lines.flatMap((json) => reader.eventsOn(parsedIn(json) ?? {}));
+  return events.flatMap((event) => distil(event, { commands: true })).filter(({ text }) => text);
+};
+const textOn = (json) => messagesOn(json)[0]?.text;
+const readFrom = (offset) => Array.fromAsync(readTranscript(path, offset));
 
 test.each([
   ["a tool's result", line("user", [{ type: "tool_result", content: "page" }, ...said("from the tool")])],
@@ -36,7 +45,7 @@ test("what was typed in mid-turn is captured", () => {
 
 test("a hook's copy of a message gives the text that the transcript's does", () => {
   const command = "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n";
-  expect(textOn(line("user", `${command}<command-args>the login</command-args>`))).toBe(spokenText("/fix the login"));
+  expect(textOn(line("user", `${command}<command-args>the login</command-args>`))).toBe(typedText("/fix the login"));
   const blocks = [...said("<ide_opened_file>a.ts</ide_opened_file>"), ...said("/health returns 503")];
   expect(textOn(line("user", blocks))).toBe("/health returns 503");
   const summary =
@@ -61,8 +70,7 @@ test("no line, whatever its shape, throws", () => {
     message: fc.record({ content: field }),
   });
   const property = fc.property(fc.oneof(fc.json(), fc.string(), shape.map(JSON.stringify)), (json) => {
-    const message = messageOn(json, new Date());
-    return message === undefined || (message.text !== "" && !Number.isNaN(Date.parse(message.at)));
+    return messagesOn(json).every(({ at }) => Number.isFinite(at));
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
@@ -77,19 +85,38 @@ test("a file that grows in any pieces gives every message, with torn lines read 
     for (const cut of [...cuts.sort((a, b) => a - b), bytes.length]) {
       appendFileSync(path, bytes.subarray(written, cut));
       written = cut;
-      const slice = await readSlice(path, next, 10);
-      for (const text of texts(slice)) read.add(text);
-      next = slice.next;
+      for (const { event, turnStart } of await readFrom(next)) {
+        read.add(event.text);
+        next = turnStart;
+      }
     }
     expect([...read]).toEqual(wanted);
-    expect(next).toBe(bytes.length);
+    expect(next).toBe(bytes.lastIndexOf('{"type"'));
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
 test("a huge line is passed over, and reading goes on after it", async () => {
   writeFileSync(path, line("user", "before") + line("user", "x".repeat(20 << 20)) + line("user", "after"));
-  const first = await readSlice(path, 0, 1);
-  expect([texts(first), first.done]).toEqual([["before"], false]);
-  expect(texts(await readSlice(path, first.next, 10))).toEqual(["after"]);
+  expect((await readFrom(0)).map(({ event }) => event.text)).toEqual(["before", "after"]);
+});
+
+describe("a message that is only in the queue's log", () => {
+  const queue = (operation, content?) => JSON.stringify({ type: "queue-operation", operation, content });
+  const typed = queue("enqueue", "Do not touch the templates");
+  const call = line("assistant", [{ type: "tool_use", id: "a", name: "Grep" }]);
+  const result = line("user", [{ type: "tool_result", tool_use_id: "a" }]);
+  const reply = line("assistant", said("Done."));
+  test.each([
+    ["is kept when it went to the model beside a tool's result", [call, typed, result, queue("remove"), reply], 2],
+    ["is not when it was taken back", [call, typed, queue("popAll"), result, reply], 1],
+    ["is not when it was removed with no call under way", [typed, queue("remove"), reply], 1],
+    ["is not when the person spoke first", [call, typed, result, queue("remove"), line("user", "Stop"), reply], 2],
+  ])("%s", (_, lines, count) => expect(messagesOn(...lines)).toHaveLength(count));
+});
+
+test("a long path's folder is cut, and ends in the path's hash", () => {
+  const long = `/${"a".repeat(250)}`;
+  const hash = [...long].reduce((sum, letter) => BigInt.asIntN(32, sum * 31n + BigInt(letter.charCodeAt(0))), 0n);
+  expect(folderNameOf(long)).toBe(`-${"a".repeat(199)}-${(hash < 0 ? -hash : hash).toString(36)}`);
 });

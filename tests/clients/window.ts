@@ -22,6 +22,17 @@ export function newProject(shared: Home) {
       id: session_id,
       write: (type, content, fields) =>
         appendFileSync(transcript_path, line(type, content, { sessionId: session_id, cwd, ...fields })),
+      /** A whole turn in the transcript: the request, the calls that were made, and the reply. */
+      async turn(prompt, calls, reply, fields = {}) {
+        this.write("user", prompt, fields);
+        for (const [name, input, content = "", is_error = false] of calls) {
+          const id = crypto.randomUUID();
+          this.write("assistant", [{ type: "tool_use", id, name, input }], fields);
+          this.write("user", [{ type: "tool_result", tool_use_id: id, content, is_error }], fields);
+        }
+        this.write("assistant", reply, fields);
+        await this.hook("stop");
+      },
       /** What the model and the person were given. */
       async hook(event, fields = {}, env = sessionEnv) {
         const stdin = JSON.stringify({ session_id, transcript_path, cwd, ...fields });
@@ -33,10 +44,10 @@ export function newProject(shared: Home) {
     };
   }
 
-  /** All that is stored once capture has ended, oldest first. */
+  /** All but the digests that is stored once capture has ended, oldest first. */
   async function stored() {
     await until(async () => !(await json(["status"])).capturing);
-    return (await json(["list", "--limit", "1000"])).memories.reverse();
+    return (await json(["list", "--limit", "1000"])).memories.filter(({ ref }) => ref !== "digest").reverse();
   }
 
   return {

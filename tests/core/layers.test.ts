@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ADAPTERS } from "../../clients/registry.ts";
 import { ROOT } from "../support/home.ts";
 
 /** From the top. A folder imports only from the rows below its own, and from what `BESIDE` names. */
@@ -51,6 +52,15 @@ test("no file imports itself, by however many steps", () => {
     return circles;
   }
   expect(files.flatMap((file) => circlesFrom(file, []))).toEqual([]);
+});
+
+test("core and the daemon name no client", () => {
+  const names = new RegExp(
+    ADAPTERS.flatMap(({ id, title }) => [`"${id}"`, `clients/${id}/`, ...(title.includes(" ") ? [title] : [])]).join(
+      "|",
+    ),
+  );
+  expect(files.filter((file) => /^(core|daemon)\//.test(file) && names.test(sourceOf(file)))).toEqual([]);
 });
 
 test("only platform knows the runtime, and core knows no files or sockets", () => {

@@ -108,7 +108,7 @@ test.each([
   expect(await window.call(name, given)).toEqual({ isError: true, error: expect.stringContaining(message) });
 });
 
-test("the handshake and the tool list need no store, and stay under 5,500 characters", async () => {
+test("the handshake and the tool list need no store, and stay under 8,000 characters", async () => {
   await using window = await openWindow(home.with({ MEMORY_HOME: home.write("not-a-folder", "") }));
   const { tools } = await window.client.listTools();
   expect(tools.map((tool) => tool.name)).toEqual([
@@ -117,9 +117,12 @@ test("the handshake and the tool list need no store, and stay under 5,500 charac
     "update_memory",
     "get_memory",
     "forget_memory",
+    "list_memories",
+    "list_sessions",
+    "get_session",
     "approve_memory",
   ]);
-  expect(JSON.stringify(tools).length + window.client.getInstructions().length).toBeLessThan(5500);
+  expect(JSON.stringify(tools).length + window.client.getInstructions().length).toBeLessThan(8000);
   expect((await window.call("recall_memory", { query: "x" })).error).toContain("MEMORY_HOME");
 });
 

@@ -1,5 +1,8 @@
 import { expect, test } from "bun:test";
-import { spokenText, summaryText } from "../../core/capture/spoken-text.ts";
+import { summaryText, typedText } from "../../clients/claude-code/wording.ts";
+import { spokenText as kept } from "../../core/capture/spoken-text.ts";
+
+const spokenText = (message) => kept(typedText(message));
 
 const letters = (number) => [...String(number)].map((digit) => "abcdefghij"[digit]).join("");
 

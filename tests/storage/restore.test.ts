@@ -80,7 +80,8 @@ test("a purge takes what still waits in the inbox", async () => {
   await project.open().hook("prompt", { prompt: "I am interviewing at Northwind" });
   expect(readdirSync(join(home.path, "inbox"))).toHaveLength(1);
   expect(await project.json(["forget", "--match", "Northwind", "--all-projects", "--purge", "--yes"])).toMatchObject({
-    forgotten: 1,
+    // The prompt, and the digest that quotes it.
+    forgotten: 2,
     erasing: false,
   });
   expect(filesHolding(home.path, "Northwind")).toEqual([]);

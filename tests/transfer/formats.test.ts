@@ -4,12 +4,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { claudeCode } from "../../clients/claude-code/format.ts";
 import { transferRecord } from "../../core/model/records.ts";
 import { formatsWith } from "../../transfer/catalog.ts";
 import { writeMarkdown } from "../../transfer/formats/markdown-export.ts";
 import { writeSnapshot } from "../../transfer/snapshot.ts";
-import { fixture, read, workFolder } from "./reading.ts";
+import { fixture, HISTORIES, read, workFolder } from "./reading.ts";
 
 const work = workFolder();
 afterAll(work.remove);
@@ -168,32 +167,35 @@ const SAVINGS = {
   gzip: (data) => gzipSync(data),
 };
 
-describe.each(formatsWith([claudeCode]).map(({ name }) => name))("%s", (format) => {
-  const { name, data, memories, skipped = 0, machineWritten } = CASES[format];
+describe.each(formatsWith(HISTORIES.filter(({ name }) => name === "claude-code")).map(({ name }) => name))(
+  "%s",
+  (format) => {
+    const { name, data, memories, skipped = 0, machineWritten } = CASES[format];
 
-  test("is recognised and gives its memories as valid records", async () => {
-    const found = await read(work.save(name, data));
-    expect(found).toMatchObject({ formats: [format], memories, skipped, errors: [] });
-    for (const record of found.records) expect(transferRecord.safeParse(record).error).toBeUndefined();
-  });
+    test("is recognised and gives its memories as valid records", async () => {
+      const found = await read(work.save(name, data));
+      expect(found).toMatchObject({ formats: [format], memories, skipped, errors: [] });
+      for (const record of found.records) expect(transferRecord.safeParse(record).error).toBeUndefined();
+    });
 
-  test("gives the same records again, by name, and however it was saved", async () => {
-    const path = work.save(name, data);
-    const { records } = await read(path);
-    expect((await read(path, { format })).records).toEqual(records);
-    for (const [saving, save] of machineWritten ? [] : Object.entries(SAVINGS)) {
-      writeFileSync(path, save(data));
-      expect({ saving, ...(await read(path)) }).toMatchObject({ saving, records, errors: [] });
-    }
-  });
+    test("gives the same records again, by name, and however it was saved", async () => {
+      const path = work.save(name, data);
+      const { records } = await read(path);
+      expect((await read(path, { format })).records).toEqual(records);
+      for (const [saving, save] of machineWritten ? [] : Object.entries(SAVINGS)) {
+        writeFileSync(path, save(data));
+        expect({ saving, ...(await read(path)) }).toMatchObject({ saving, records, errors: [] });
+      }
+    });
 
-  test("is found in a folder and in a zip archive", async () => {
-    const file = format === "csv" ? "a.csv" : format === "yourmemory" ? "a.json" : name;
-    const files = { [`export/${file}`]: Buffer.from(data), "export/photo.png": Buffer.alloc(9) };
-    expect(await read(work.saveAll(files))).toMatchObject({ memories, errors: [] });
-    expect(await read(work.save("a.zip", zipSync(files)))).toMatchObject({ memories, errors: [] });
-  });
-});
+    test("is found in a folder and in a zip archive", async () => {
+      const file = format === "csv" ? "a.csv" : format === "yourmemory" ? "a.json" : name;
+      const files = { [`export/${file}`]: Buffer.from(data), "export/photo.png": Buffer.alloc(9) };
+      expect(await read(work.saveAll(files))).toMatchObject({ memories, errors: [] });
+      expect(await read(work.save("a.zip", zipSync(files)))).toMatchObject({ memories, errors: [] });
+    });
+  },
+);
 
 test("the official server's observations and relations are linked, and dangling ones kept", async () => {
   const dangling = '{"type":"relation","from":"Dana","to":"Nobody","relationType":"knows"}';

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { claudeCode } from "../../clients/claude-code/format.ts";
+import { historyFormats } from "../../clients/history/history-formats.ts";
 import { resolveProject } from "../../home/project.ts";
 import { isMemory } from "../../transfer/format.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
@@ -33,11 +33,13 @@ export function workFolder() {
   };
 }
 
+export const HISTORIES = await historyFormats({ capture_exclude: [], capture_commands: true });
+
 /** All that an import does short of sending. */
 export async function read(location, given = {}) {
   using scratch = new Scratch();
   const notices = new Notices();
-  const options = { ...given, scratch, histories: [claudeCode], resolveProject, onNotice: notices.add };
+  const options = { ...given, scratch, histories: HISTORIES, resolveProject, onNotice: notices.add };
   const inventory = await takeInventory(await planImport(location, options), options);
   const readings = await Array.fromAsync(readParts(inventory.parts, options));
   const records = JSON.parse(JSON.stringify(readings.flatMap(({ record }) => record ?? [])));

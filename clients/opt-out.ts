@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, resolve, sep } from "node:path";
-import type { ProjectRef } from "../../core/model/caller.ts";
-import { expandHome } from "../../platform/app-folders.ts";
+import type { ProjectRef } from "../core/model/caller.ts";
+import { expandHome } from "../platform/app-folders.ts";
 
 function real(path: string): string {
   return existsSync(path) ? realpathSync(path) : resolve(path);

@@ -1,0 +1,127 @@
+/** A client's history as records to import. They have the refs that live capture gives, so neither doubles the other. */
+
+import { existsSync } from "node:fs";
+import { sep } from "node:path";
+import { distil } from "../../core/capture/distil.ts";
+import { Recorder } from "../../core/capture/recorder.ts";
+import { MemoryError, messageOf } from "../../core/errors.ts";
+import type { ProjectRef } from "../../core/model/caller.ts";
+import type { TransferRecord } from "../../core/model/records.ts";
+import { isShared } from "../../core/projects/identity.ts";
+import { formerRepositoryOf, resolveProject, rootAsWritten } from "../../home/project.ts";
+import type { Settings } from "../../home/settings.ts";
+import type { Adapter, History, RecordedNote, RecordedSession } from "../adapter.ts";
+import { isExcluded } from "../opt-out.ts";
+
+/** A long session is handed on in stretches of this many memories. */
+const STRETCH = 200;
+
+export interface Reading {
+  readonly adapter: Adapter;
+  readonly history: History;
+  readonly settings: Pick<Settings, "capture_exclude" | "capture_commands">;
+  /** `about` is one of many things that one notice may be about. */
+  onNotice(notice: string, about?: string): void;
+}
+
+/** With no path, it reads where the client keeps its history. Projects that opted out of capture are left out. */
+export async function* historyRecords(
+  path: string | undefined,
+  reading: Reading,
+): AsyncGenerator<{ record: TransferRecord; file: string }> {
+  const { adapter, history, settings, onNotice } = reading;
+  const places = path === undefined ? outermost(history.folders()) : [path];
+  if (!places.some((place) => existsSync(place))) {
+    throw new MemoryError(
+      "not_found",
+      `Cannot read ${adapter.title}'s history: ${places[0]} is not there. Name its folder.`,
+    );
+  }
+  const projects = new Projects(onNotice);
+  const leftOut = (what: string, where: string): void => onNotice(`Left out ${what}`, where);
+  for (const place of places.filter((each) => existsSync(each))) {
+    for await (const found of history.read(place, leftOut)) {
+      const { file } = found;
+      const folder = "record" in found ? found.project : found.folder;
+      const project = projects.of(folder, "record" in found ? undefined : found.branch);
+      if (isExcluded(settings.capture_exclude, typeof folder === "string" ? folder : undefined, project)) {
+        leftOut("projects that capture_exclude names", project?.name ?? file);
+        continue;
+      }
+      try {
+        for await (const record of recordsOf(found, project && projects.nameOf(project), project, reading)) {
+          for (const introduction of projects.introduce(project, folder)) yield { record: introduction, file };
+          yield { record, file };
+        }
+      } catch (error) {
+        leftOut("the rest of files that could not be read", `${file} (${messageOf(error)})`);
+      }
+    }
+  }
+}
+
+function outermost(folders: readonly string[]): string[] {
+  return folders.filter((folder) => !folders.some((other) => folder.startsWith(other + sep)));
+}
+
+async function* recordsOf(
+  found: RecordedSession | RecordedNote,
+  name: string | undefined,
+  project: ProjectRef | undefined,
+  { adapter, settings }: Reading,
+): AsyncGenerator<TransferRecord> {
+  if ("record" in found) return yield { ...found.record, client: adapter.id, project: name };
+  const recorder = new Recorder({ id: found.id, client: adapter.id, scripted: found.scripted }, name ?? null);
+  const keeping = { root: rootAsWritten(found.folder, project), commands: settings.capture_commands };
+  for await (const event of found.events()) {
+    for (const kept of distil({ ...event, branch: event.branch ?? found.branch }, keeping)) recorder.add(kept);
+    if (recorder.size >= STRETCH) yield* recorder.take();
+  }
+  yield* recorder.end();
+}
+
+class Projects {
+  readonly #onNotice: Reading["onNotice"];
+  readonly #byFolder = new Map<string, ProjectRef | undefined>();
+  /** Records name their project, so two that share a name must be told apart here. */
+  readonly #names = new Map<string, string>();
+  readonly #introduced = new Set<string>();
+
+  constructor(onNotice: Reading["onNotice"]) {
+    this.#onNotice = onNotice;
+  }
+
+  of(folder: RecordedNote["project"], branch: string | null | undefined): ProjectRef | undefined {
+    if (typeof folder !== "string") return folder && { ...folder, aliases: [] };
+    if (!this.#byFolder.has(folder)) {
+      const project = resolveProject(folder);
+      const former = project?.loose && !existsSync(folder) ? formerRepositoryOf(folder, branch) : undefined;
+      this.#byFolder.set(folder, former ? resolveProject(former) : project);
+    }
+    return this.#byFolder.get(folder);
+  }
+
+  nameOf(project: ProjectRef): string {
+    const key = project.aliases.find((alias) => !isShared(alias)) ?? project.name;
+    const taken = new Set(this.#names.values());
+    for (let n = 1; !this.#names.has(key); n++) {
+      const name = n === 1 ? project.name : `${project.name}-${n}`;
+      if (!taken.has(name)) this.#names.set(key, name);
+    }
+    return this.#names.get(key) ?? project.name;
+  }
+
+  /** A project's record, the first time that something of it is stored. */
+  introduce(project: ProjectRef | undefined, folder: RecordedNote["project"]): TransferRecord[] {
+    const name = project && this.nameOf(project);
+    if (!project || !name || this.#introduced.has(name)) return [];
+    this.#introduced.add(name);
+    if (typeof folder !== "string" || (project.loose && !existsSync(folder))) {
+      this.#onNotice(
+        "These folders are gone, so one that hooks never saw becomes a project of its own; `memory project merge FROM INTO` joins it to another",
+        name,
+      );
+    }
+    return [{ type: "project", name, aliases: project.aliases, loose: project.loose }];
+  }
+}

@@ -1,0 +1,129 @@
+import * as z from "zod";
+import { digestEarlierSessions } from "../capture/store-sessions.ts";
+import { isoTime } from "../dates.ts";
+import { MemoryError } from "../errors.ts";
+import { REASONS } from "../injection/pieces.ts";
+import { SESSION_BOOKMARK, type Session, type Told } from "../injection/session.ts";
+import { isStoredNarration } from "../injection/turns.ts";
+import { isCurrent, isDigest, type Memory } from "../model/memory.ts";
+import { label } from "../model/schemas.ts";
+import { type MemoryView, viewOf } from "../model/view.ts";
+import { type Context, operation } from "../operation.ts";
+import { estimateTokens } from "../recall/pack.ts";
+import { membersOf, type SessionView, viewOfSession } from "./session-view.ts";
+
+/** What a message costs beside its text, and the least of its text that is worth giving, in tokens. */
+const OVERHEAD = 15;
+const LEAST = 40;
+
+export type MessageView = MemoryView & { clipped?: true };
+
+export interface Turn {
+  /** The person's message. Null where a session begins with a plan or a summary. */
+  request: MessageView | null;
+  replies: MessageView[];
+}
+
+export interface ToldView extends Omit<Told, "at" | "id"> {
+  at: string;
+  why: string;
+  /** Whether it was told to one of the session's subagents. */
+  subagent: boolean;
+  memory: MemoryView;
+}
+
+export interface ShownSession extends SessionView {
+  turns: Turn[];
+  /** How many messages from its middle did not fit the budget. */
+  omitted: number;
+  lessons: MemoryView[];
+  /** What the hooks told it, in order. This is kept for 30 days, and on this machine alone. */
+  told: ToldView[];
+}
+
+export const showSession = operation({
+  action: "show the session",
+  input: z.object({ id: label, budget: z.int("must be a whole number of tokens").min(1).optional() }),
+  async run(context, { id, budget }): Promise<ShownSession> {
+    const { actor, space, now } = context;
+    await digestEarlierSessions(context);
+    const loaded = await space.read();
+    const all = membersOf(context, loaded, id);
+    // A person may read a forgotten session, to decide on restoring it. An agent may not.
+    const members = all.some(isCurrent) || actor.isAgent ? all.filter(isCurrent) : all;
+    if (members.length === 0) throw new MemoryError("not_found", `The session "${id}" was forgotten.`);
+    const head = members.find(isDigest) ?? members[0];
+    const said = members.filter(
+      (memory) => (memory.kind === "episode" || memory.kind === "recap") && !isDigest(memory),
+    );
+    const spoken = budget === undefined ? said : said.filter((memory) => !isStoredNarration(loaded.index, memory));
+    const room = budget === undefined ? Infinity : budget - (isDigest(head) ? estimateTokens(head.content) : 0);
+    const messages = within(spoken, room).map(
+      ({ memory, content }): MessageView => ({
+        ...viewOf(memory, now),
+        ...(content !== memory.content && { content, clipped: true }),
+      }),
+    );
+    return {
+      ...viewOfSession(head, members[members.length - 1]),
+      turns: turnsOf(messages),
+      omitted: spoken.length - messages.length,
+      lessons: members.filter(({ kind }) => kind === "lesson").map((lesson) => viewOf(lesson, now)),
+      told: actor.isAgent ? [] : await toldTo(context, head.thread ?? id),
+    };
+  },
+});
+
+/** The first message and the last ones, with the longest clipped until all fit. */
+function within(said: readonly Memory[], tokens: number): { memory: Memory; content: string }[] {
+  const cost = (some: readonly Memory[], most: number): number =>
+    some.reduce((sum, { content }) => sum + OVERHEAD + Math.min(most, estimateTokens(content)), 0);
+  if (cost(said, Infinity) <= tokens) return said.map((memory) => ({ memory, content: memory.content }));
+  const kept = said.slice(0, 1);
+  let left = tokens - cost(kept, LEAST);
+  if (left < 0) return [];
+  for (const memory of said.slice(1).reverse()) {
+    left -= cost([memory], LEAST);
+    if (left >= 0) kept.splice(1, 0, memory);
+  }
+  let most = LEAST;
+  while (most < tokens && cost(kept, Math.ceil(most * 1.2)) <= tokens) most = Math.ceil(most * 1.2);
+  return kept.map((memory) => {
+    const { content } = memory;
+    const share = most / estimateTokens(content);
+    return {
+      memory,
+      content:
+        share >= 1 ? content : `${content.slice(0, Math.floor(content.length * share)).toWellFormed()} [clipped]`,
+    };
+  });
+}
+
+function turnsOf(messages: readonly MessageView[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const message of messages) {
+    const isRequest = message.speaker === "user";
+    if (isRequest || turns.length === 0) turns.push({ request: isRequest ? message : null, replies: [] });
+    if (!isRequest) turns[turns.length - 1].replies.push(message);
+  }
+  return turns;
+}
+
+async function toldTo({ actor, ports, space, now }: Context, id: string): Promise<ToldView[]> {
+  const { index } = await space.read();
+  const key = SESSION_BOOKMARK + id;
+  const sessions = [...(await ports.store.bookmarks(space.name, key))].filter(
+    ([name]) => name === key || name.startsWith(`${key}/`),
+  );
+  const told = sessions.flatMap(([name, session]) =>
+    ((session as Partial<Session>).told ?? []).map((each) => ({ ...each, subagent: name !== key })),
+  );
+  return told
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ id, at, ...rest }) => {
+      const memory = index.get(id);
+      return memory && actor.sees(memory)
+        ? [{ ...rest, at: isoTime(at), why: REASONS[rest.reason], memory: viewOf(memory, now) }]
+        : [];
+    });
+}
