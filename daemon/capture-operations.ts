@@ -1,6 +1,7 @@
 import { setTimeout as wait } from "node:timers/promises";
 import { answerHook, type HookAnswer, hookInput } from "../core/injection/hook.ts";
 import { isInTurn } from "../core/injection/hook-events.ts";
+import { teamRulesFor } from "../team/rules.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 
 /** A hook waits for capture for at most this share of the time that it has left, and answers from what is there. */
@@ -19,7 +20,8 @@ const hook = daemonOperation({
       const patience = Math.max(0, asked.deadline - Date.now()) * CAPTURE_SHARE;
       await Promise.race([capture.drained(), wait(patience, undefined, { ref: false })]);
     }
-    return answerHook(context, asked);
+    const teamRules = asked.inject ? await teamRulesFor(context, asked.event === "session-start") : [];
+    return answerHook(context, { ...asked, teamRules });
   },
 });
 

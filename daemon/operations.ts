@@ -1,6 +1,7 @@
 import { MemoryError } from "../core/errors.ts";
 import type { Caller } from "../core/model/caller.ts";
 import { operations } from "../core/operations.ts";
+import type { Erased } from "../core/ports/ports.ts";
 import { VERSION } from "../platform/version.ts";
 import { syncOperations } from "../sync/operations.ts";
 import {
@@ -21,7 +22,7 @@ import { rememberWithTeam, share } from "../team/store.ts";
 import { captureOperations } from "./capture-operations.ts";
 import { sweepSessions } from "./capture-upkeep.ts";
 import { checkup } from "./checkup.ts";
-import type { DaemonOperation } from "./daemon-operation.ts";
+import type { DaemonContext, DaemonOperation } from "./daemon-operation.ts";
 import { daemonOperation } from "./daemon-operation.ts";
 import { reindex } from "./reindex.ts";
 import type { Service } from "./service.ts";
@@ -40,16 +41,23 @@ const maintain = daemonOperation({
 
 const IN_SYNC_FOLDER = "the sync folder until every device has synced, and the old versions that its carrier keeps";
 
+/** Adds to what a purge could not clear. */
+async function withCopiesElsewhere<Result extends Partial<Erased>>(
+  context: DaemonContext,
+  result: Result,
+): Promise<Result> {
+  if (!result.not_cleared) return result;
+  const inFolder = context.service.sync.isOn(context.actor.user) ? [IN_SYNC_FOLDER] : [];
+  return { ...result, not_cleared: [...(await filesHoldingPurged(context)), ...inFolder, ...result.not_cleared] };
+}
+
 /** What hooks have delivered is stored first, so that it is among what is chosen. */
 const forget = daemonOperation({
   ...forgetWithTeam,
   async run(context, asked) {
     if (asked.purge) await context.service.capture.finish();
     else if (asked.ids.length === 0) await context.service.capture.drain();
-    const result = await forgetWithTeam.run(context, asked);
-    if (!result.not_cleared) return result;
-    const inFolder = context.service.sync.isOn(context.actor.user) ? [IN_SYNC_FOLDER] : [];
-    return { ...result, not_cleared: [...(await filesHoldingPurged(context)), ...inFolder, ...result.not_cleared] };
+    return withCopiesElsewhere(context, await forgetWithTeam.run(context, asked));
   },
 });
 
@@ -57,7 +65,7 @@ const forgetSession = daemonOperation({
   ...operations["session.forget"],
   async run(context, asked) {
     await context.service.capture.finish();
-    return operations["session.forget"].run(context, asked);
+    return withCopiesElsewhere(context, await operations["session.forget"].run(context, asked));
   },
 });
 

@@ -16,12 +16,14 @@ export function filesToReplace(round: Round, isWriting: boolean): FileState[] {
   const devices = ledger.get("devices") ?? {};
   // Only a file that is wholly in the store can be written again from it.
   const merged = ledger.files().filter((file) => file.merged && file.bytes !== undefined);
-  const inherited = merged.filter(({ name, holds_purged, holds_kept_out }) => {
-    const hasLeft = numberOf(name) <= (devices[deviceOf(name)]?.left_after ?? -1);
-    return !holds_kept_out && (hasLeft || (holds_purged && former.includes(deviceOf(name))));
+  const isAfterPurge = ledger.get("purged");
+  const mayHoldPurged = (file: FileState): boolean => !!(file.holds_purged || (isAfterPurge && file.holds_old_digest));
+  const inherited = merged.filter((file) => {
+    const hasLeft = numberOf(file.name) <= (devices[deviceOf(file.name)]?.left_after ?? -1);
+    return !file.holds_kept_out && (hasLeft || (mayHoldPurged(file) && former.includes(deviceOf(file.name))));
   });
   const own = merged.filter(({ name }) => deviceOf(name) === device);
-  const isSpoilt = (file: FileState): boolean => !!(file.holds_purged || file.holds_kept_out || file.lost_at);
+  const isSpoilt = (file: FileState): boolean => mayHoldPurged(file) || !!(file.holds_kept_out || file.lost_at);
   // The latest stays, as it is what tells the others of this device.
   const isSpare = (file: FileState): boolean => file.needed === 0 && file !== own.at(-1);
   const due = [...inherited, ...own.filter((file) => isSpoilt(file) || isSpare(file))];

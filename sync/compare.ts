@@ -1,4 +1,5 @@
 /** Finds what the store has that no file in the folder holds, and which of the files' pieces are no longer needed. */
+import { isDigest } from "../core/model/memory.ts";
 import { giveWay, pagesOf } from "../core/queue.ts";
 import { byAge, type Held } from "./ledger.ts";
 import { type Item, itemsOf } from "./local.ts";
@@ -33,8 +34,12 @@ function compareItem(round: Round, item: Item, withDetails: boolean, wanted: Wan
   const { ledger, membership } = round;
   const { subject, records, memory, revisions, withdrawn } = item;
   const held = Map.groupBy(ledger.held(subject), ({ part }) => part);
-  for (const { file } of withdrawn ? (held.get(MEMORY) ?? held.get("project") ?? []) : []) {
-    ledger.update(ledger.file(file), { [withdrawn as string]: true });
+  const stated = piecesIn(memory ? records : [...records, ...item.project]);
+  // A digest that has lost its last message is let go, and its tombstone does not say what it was.
+  const mayQuote = memory ? isDigest(memory) : records[0]?.type === "tombstone";
+  for (const { file, digest } of held.get(MEMORY) ?? held.get("project") ?? []) {
+    if (withdrawn) ledger.update(ledger.file(file), { [withdrawn]: true });
+    else if (mayQuote && digest !== stated[0].digest) ledger.update(ledger.file(file), { holds_old_digest: true });
   }
   // These name no project, so they may be a kept-out one's, unless the folder knows their subject already.
   const isUnplaced = records[0]?.type === "tombstone" || records[0]?.type === "opt-out";
@@ -44,7 +49,6 @@ function compareItem(round: Round, item: Item, withDetails: boolean, wanted: Wan
   }
 
   let isPostponed = false;
-  const stated = piecesIn(memory ? records : [...records, ...item.project]);
   for (const piece of [...stated, ...revisions.map((entry) => revisionPiece(memory?.uid, entry))]) {
     const same = (held.get(piece.part) ?? []).filter(({ digest }) => digest === piece.digest);
     const exact = same.filter(({ detail }) => detail === piece.detail);

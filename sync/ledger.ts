@@ -34,6 +34,8 @@ export interface FileState {
   problem?: string;
   holds_kept_out?: boolean;
   holds_purged?: boolean;
+  /** A session's digest keeps no history, so nothing tells whether an earlier version quoted what is purged later. */
+  holds_old_digest?: boolean;
   /** Of all its pieces, and of those for which it is the file that counts. */
   weight: number;
   needed: number;
@@ -59,6 +61,8 @@ interface Facts {
   position: number;
   /** The number of this device's latest file. */
   written: number;
+  /** A purge was noted, and the files that hold old digests have not been replaced yet. */
+  purged: boolean;
   details_sent_at: number;
   synced_at: number;
   /** Why the last round failed, and whether the person was told. */

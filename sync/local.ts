@@ -1,7 +1,7 @@
 /** The store's side of the comparison: which subjects may have changed, and what it holds on each. */
 import type { Memory } from "../core/model/memory.ts";
 import type { TransferRecord } from "../core/model/records.ts";
-import { type RevisionEntry, WHOLE_SPACE } from "../core/ports/store.ts";
+import { type RevisionEntry, type Tombstone, WHOLE_SPACE } from "../core/ports/store.ts";
 import { giveWay, pagesOf } from "../core/queue.ts";
 import type { LoadedSpace } from "../core/space/loaded-space.ts";
 import { keptOutRecords, linkRecords, memoryRecords, projectRecords } from "../core/transfer/export-records.ts";
@@ -50,7 +50,9 @@ export async function noteChanges(
   const memories = touched
     ? [...touched.memories, ...touched.relinked, ...touched.revised].flatMap((id) => index.get(id) ?? [])
     : [...index.all()];
-  const uids = [...(touched?.buried ?? catalog.tombstones.keys()), ...memories.map(({ uid }) => uid)];
+  const buried = [...(touched?.buried ?? catalog.tombstones.keys())];
+  if (buried.some((uid) => isPurge(catalog.tombstones.get(uid)))) ledger.set("purged", true);
+  const uids = [...buried, ...memories.map(({ uid }) => uid)];
   const projects = [...catalog.projects.values()].map(({ uids: [uid] }) => subjectOf("project", uid));
   const subjects = [
     ...(touched?.catalog === false ? [] : [DAYS, ...projects]),
@@ -116,6 +118,10 @@ function itemOf(
   const memory = lookup.byUid(name);
   if (memory) return travels(memory) ? { ...empty, memory } : { ...empty, withdrawn: "holds_kept_out" };
   const records = keptOutRecords(catalog, { buried: [name], optedOut: [] });
-  // A tombstone with no digests is the sweep's, which promises no erasure.
-  return { ...empty, records, withdrawn: catalog.tombstones.get(name)?.digests.length ? "holds_purged" : undefined };
+  return { ...empty, records, withdrawn: isPurge(catalog.tombstones.get(name)) ? "holds_purged" : undefined };
+}
+
+/** A tombstone with no digests is of a memory that was only let go, which promises no erasure. */
+function isPurge(tombstone: Tombstone | undefined): boolean {
+  return tombstone !== undefined && tombstone.digests.length > 0;
 }

@@ -35,6 +35,7 @@ export async function send(round: Round): Promise<number> {
   }
   ledger.atomically(() => {
     for (const subject of compared) ledger.settle(subject);
+    ledger.set("purged", false);
     if (withDetails) ledger.set("details_sent_at", Date.now());
   });
   return news;

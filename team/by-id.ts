@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { MemoryError } from "../core/errors.ts";
-import type { ResultOf } from "../core/operation.ts";
-import { operations as local } from "../core/operations.ts";
+import type { InputOf, ResultOf } from "../core/operation.ts";
+import { operations as local, type Operations } from "../core/operations.ts";
 import { adopt, areTeamIds, idHere, idOnServer, isTeamId } from "./ids.ts";
 import { requireTeam } from "./reach.ts";
 import { callServer } from "./remote.ts";
-import { teamOperation } from "./team-operation.ts";
+import { copyRules } from "./rules.ts";
+import { type TeamContext, teamOperation } from "./team-operation.ts";
 
 export const showWithTeam = teamOperation({
   ...local.show,
@@ -46,8 +47,7 @@ export const forgetWithTeam = teamOperation({
   async run(context, asked): Promise<ResultOf<typeof local.forget>> {
     const isFiltered = Object.values(asked.filter).some((value) => value !== undefined);
     if (isFiltered || !areTeamIds(asked.ids)) return local.forget.run(context, asked);
-    const server = await requireTeam(context, "change");
-    const result = await callServer(server, "forget", { ...asked, ids: asked.ids.map(idOnServer) });
+    const result = await changeOnServer(context, "forget", { ...asked, ids: asked.ids.map(idOnServer) });
     const { ids, memories, also_in } = result;
     return { ...result, ids: ids.map(idHere), memories: memories.map(adopt), also_in: also_in?.map(idHere) };
   },
@@ -57,7 +57,7 @@ export const restoreWithTeam = teamOperation({
   ...local.restore,
   async run(context, asked): Promise<ResultOf<typeof local.restore>> {
     if (!isTeamId(asked.id)) return local.restore.run(context, asked);
-    return adopt(await callServer(await requireTeam(context, "change"), "restore", { id: idOnServer(asked.id) }));
+    return adopt(await changeOnServer(context, "restore", { id: idOnServer(asked.id) }));
   },
 });
 
@@ -65,7 +65,7 @@ export const pinWithTeam = teamOperation({
   ...local.pin,
   async run(context, asked): Promise<ResultOf<typeof local.pin>> {
     if (!isTeamId(asked.id)) return local.pin.run(context, asked);
-    return adopt(await callServer(await requireTeam(context, "change"), "pin", { ...asked, id: idOnServer(asked.id) }));
+    return adopt(await changeOnServer(context, "pin", { ...asked, id: idOnServer(asked.id) }));
   },
 });
 
@@ -74,7 +74,19 @@ export const approveWithTeam = teamOperation({
   async run(context, asked): Promise<ResultOf<typeof local.approve>> {
     if (!areTeamIds(asked.rules.map(({ id }) => id))) return local.approve.run(context, asked);
     const rules = asked.rules.map((rule) => ({ ...rule, id: idOnServer(rule.id) }));
-    const result = await callServer(await requireTeam(context, "change"), "approve", { rules });
+    const result = await changeOnServer(context, "approve", { rules });
     return { ...result, memories: result.memories.map(adopt) };
   },
 });
+
+/** Any of these may change a rule, and the person's next session must not start with the old one. */
+async function changeOnServer<Name extends keyof Operations>(
+  context: TeamContext,
+  name: Name,
+  input: InputOf<Operations[Name]>,
+): Promise<ResultOf<Operations[Name]>> {
+  const server = await requireTeam(context, "change");
+  const result = await callServer(server, name, input);
+  await copyRules(context.home, server);
+  return result;
+}

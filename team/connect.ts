@@ -16,6 +16,7 @@ import {
 } from "./connections.ts";
 import { isLoopback } from "./loopback.ts";
 import { callServer } from "./remote.ts";
+import { copyRules, dropRules } from "./rules.ts";
 import type { TeamContext } from "./team-operation.ts";
 import { teamOperation } from "./team-operation.ts";
 
@@ -47,13 +48,16 @@ export const connect = teamOperation({
     const { team, role } = membershipOf(identity, asked.team);
     const project = name === undefined ? knownToAll(folder) : { project: name };
     const connection: Connection = { user: actor.user, folder: folder.aliases[0], url, team, ...project, key };
-    const others = readConnections(home).filter((known) => !isFor(known, actor.user, folder.aliases));
+    const all = readConnections(home);
+    const others = all.filter((known) => !isFor(known, actor.user, folder.aliases));
+    for (const replaced of all) if (!others.includes(replaced)) dropRules(home, replaced);
     writeConnections(home, [...others, connection]);
+    await copyRules(home, connection);
     return { ...viewOfConnection(connection), member: identity.user_id, role };
   },
 });
 
-/** Drops the current project's connection with its key. What was shared stays with the team. */
+/** Drops the current project's connection with its key and its copy of the rules. What was shared stays with the team. */
 export const disconnect = teamOperation({
   action: "disconnect",
   input: z.object({}),
@@ -68,6 +72,7 @@ export const disconnect = teamOperation({
       home,
       connections.filter((known) => known !== gone),
     );
+    dropRules(home, gone);
     return viewOfConnection(gone);
   },
 });

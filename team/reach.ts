@@ -2,12 +2,14 @@ import type { Actor } from "../core/access/actor.ts";
 import { MemoryError } from "../core/errors.ts";
 import { type ProjectChoice, requireProject } from "../core/projects/catalog.ts";
 import { findProject } from "../core/projects/identity.ts";
-import { isFor, readConnections } from "./connections.ts";
+import { type Connection, isFor, readConnections } from "./connections.ts";
 import type { RemoteRequest } from "./remote.ts";
 import type { TeamContext } from "./team-operation.ts";
 
+export type Reach = Connection & RemoteRequest;
+
 /** How this caller reaches the team of the named project, or of the current one. Undefined if there is no way. */
-export async function findTeam(context: TeamContext, choice?: ProjectChoice): Promise<RemoteRequest | undefined> {
+export async function findTeam(context: TeamContext, choice?: ProjectChoice): Promise<Reach | undefined> {
   const { actor, caller, home, space } = context;
   // A server answers from its own store, whatever its home is connected to.
   if (caller.channel === "http" || caller.team !== undefined || !readsEveryAuthor(actor)) return undefined;
@@ -29,7 +31,7 @@ export async function requireTeam(
   context: TeamContext,
   purpose: "read" | "change",
   choice?: ProjectChoice,
-): Promise<RemoteRequest> {
+): Promise<Reach> {
   const { actor, caller } = context;
   if (!readsEveryAuthor(actor) || (purpose === "change" && !actor.mayWrite("shared"))) {
     throw new MemoryError(

@@ -8,8 +8,9 @@ import type { InputOf } from "../core/operation.ts";
 import { remember, type Written } from "../core/operations/remember.ts";
 import { prepareText } from "../core/write/prepare.ts";
 import { adopt, idOnServer, isTeamId } from "./ids.ts";
-import { requireTeam } from "./reach.ts";
-import { callServer, type RemoteRequest } from "./remote.ts";
+import { type Reach, requireTeam } from "./reach.ts";
+import { callServer } from "./remote.ts";
+import { copyRules } from "./rules.ts";
 import { sendablePaths } from "./sendable.ts";
 import type { TeamContext } from "./team-operation.ts";
 import { teamOperation } from "./team-operation.ts";
@@ -32,7 +33,7 @@ export const rememberWithTeam = teamOperation({
     const server = await requireTeam(context, "change", project);
     // Secrets are taken out before the text leaves this machine.
     const { text, found } = prepareText(asked.content, asked.kind);
-    const written = await send(server, {
+    const written = await send(context, server, {
       ...fields,
       content: text,
       context_paths: sendablePaths(context, context_paths, project),
@@ -56,7 +57,7 @@ export const share = teamOperation({
     const shared: Shared["shared"] = [];
     for (const { memory, server } of outgoing) {
       const { content, importance, category, kind } = memory;
-      const written = await send(server, {
+      const written = await send(context, server, {
         ...{ content, importance, category, kind },
         global: memory.project === null,
         context_paths: sendablePaths(context, memory.context_paths),
@@ -72,7 +73,7 @@ export const share = teamOperation({
   },
 });
 
-async function prepare(context: TeamContext, given: number): Promise<{ memory: Memory; server: RemoteRequest }> {
+async function prepare(context: TeamContext, given: number): Promise<{ memory: Memory; server: Reach }> {
   const { actor, space } = context;
   const refusal = (cause: string): MemoryError => new MemoryError("refused", `Cannot share memory ${given}: ${cause}.`);
   if (isTeamId(given)) throw refusal("the team has it already");
@@ -88,11 +89,12 @@ async function prepare(context: TeamContext, given: number): Promise<{ memory: M
   return { memory, server: isVouchedFor ? server : { ...server, agent: memory.agent_id } };
 }
 
-async function send(server: RemoteRequest, input: InputOf<typeof remember>): Promise<Written> {
+async function send({ home }: TeamContext, server: Reach, input: InputOf<typeof remember>): Promise<Written> {
   const written = await callServer(server, "remember", input).catch((error: unknown) => {
     if (!(error instanceof MemoryError) || error.code !== "unavailable") throw error;
     const wayOut = "Nothing is queued here: send it again later, which is safe even if it did arrive.";
     throw new MemoryError("unavailable", `Cannot store it with the team. ${error.message} ${wayOut}`);
   });
+  if ([written, ...written.replaced].some(({ approved }) => approved)) await copyRules(home, server);
   return { ...adopt(written), conflicts: written.conflicts.map(adopt), replaced: written.replaced.map(adopt) };
 }

@@ -49,6 +49,7 @@ async function attach(shell: Shell, url: string, { key, team, as, insecureHttp }
         `Connected ${made.project ?? "this project"} to the team ${made.team}, as ${made.member} (${made.role}).`,
       ),
       "A recall here now sends its query to the server, and returns the team's memories with yours.",
+      "Sessions here start with the team's approved rules, from a copy that is kept up to date in the background.",
       "Nothing is stored there but by `memory remember --team`, `memory share`, or an agent's scope: team.",
     ].join("\n"),
   );

@@ -16,7 +16,7 @@ import { lessonFor, withoutDismissed } from "./lessons.ts";
 import { fitting, framePieces, type Piece, tellable } from "./pieces.ts";
 import { isWorthAnswering, relevantTo } from "./relevant.ts";
 import { changeSession, currentSession, isOwnTalk, type Session, wasShown } from "./session.ts";
-import { type Start, startOf } from "./session-start.ts";
+import { isForStart, type Start, startOf } from "./session-start.ts";
 import { INJECTION_BOOKMARK } from "./status.ts";
 
 /** At four characters a token, this stays under the 10,000 characters that the strictest client takes from a hook. */
@@ -64,7 +64,10 @@ export interface HookAnswer {
   notice?: string;
 }
 
-export async function answerHook(context: Context, asked: HookInput): Promise<HookAnswer> {
+/** With the approved rules that hold here and are not in the store: a connected team's. */
+type Asked = HookInput & { readonly teamRules: readonly Memory[] };
+
+export async function answerHook(context: Context, asked: Asked): Promise<HookAnswer> {
   if (!asked.inject) return {};
   switch (asked.event) {
     case "session-start":
@@ -129,15 +132,15 @@ function inject(
   };
 }
 
-function startFor(context: Context, asked: HookInput, session: Session): Promise<Start> {
+function startFor(context: Context, asked: Asked, session: Session): Promise<Start> {
   const { client, branch, scripted, has_file_hooks: hasFileHooks } = asked;
   const isSubagent = asked.event === "subagent-start";
   const isKnown = (memory: Memory): boolean =>
     wasShown(session, memory) || (!isSubagent && isOwnTalk(asked.session, session, memory));
-  return startOf(context, { client, branch, scripted, hasFileHooks, isSubagent, isKnown });
+  return startOf(context, { client, branch, scripted, hasFileHooks, isSubagent, isKnown, teamRules: asked.teamRules });
 }
 
-async function answerStart(context: Context, asked: HookInput): Promise<HookAnswer> {
+async function answerStart(context: Context, asked: Asked): Promise<HookAnswer> {
   const id = listenerOf(asked);
   await digestEarlierSessions(context);
   if (asked.emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now }));
@@ -146,7 +149,7 @@ async function answerStart(context: Context, asked: HookInput): Promise<HookAnsw
   return inject(context, asked, start, { unopened: false });
 }
 
-async function answerPrompt(context: Context, asked: HookInput): Promise<HookAnswer> {
+async function answerPrompt(context: Context, asked: Asked): Promise<HookAnswer> {
   const { prompt, session: id, branch, scripted } = asked;
   if (prompt === "") return {};
   const code = codeIn(prompt);
@@ -161,7 +164,8 @@ async function answerPrompt(context: Context, asked: HookInput): Promise<HookAns
   const change = isReal && !before.has_subject ? { has_subject: true } : {};
   // Read again: a late session start may have been answered while the models were loading.
   const session = isReal ? await currentSession(context, id) : before;
-  if (!session.unopened) return inject(context, asked, only(relevant), change);
+  if (!session.unopened)
+    return inject(context, asked, only(fitting(newTeamRules(asked, session), MOST_TOKENS, relevant)), change);
   const start = await startFor(context, asked, session);
   return inject(
     context,
@@ -171,14 +175,23 @@ async function answerPrompt(context: Context, asked: HookInput): Promise<HookAns
   );
 }
 
+/** Those that reached this machine after the session was last told anything. */
+function newTeamRules({ teamRules, has_file_hooks }: Asked, session: Session): Piece[] {
+  return teamRules
+    .filter(
+      (rule) => rule.updated_at >= session.seen_at && !wasShown(session, rule) && isForStart(rule, has_file_hooks),
+    )
+    .map((memory) => ({ memory, reason: "rule" }));
+}
+
 /** It embeds nothing, and reads nothing from the database unless there is something to say. */
-async function onToolCall(context: Context, asked: HookInput): Promise<Piece[]> {
+async function onToolCall(context: Context, asked: Asked): Promise<Piece[]> {
   const { actor, caller, space } = context;
   const { files, failure } = asked;
   const loaded = await space.read();
   const isTellable = tellable(actor, scopeHere(loaded.catalog, caller));
   const candidates = files.length > 0 ? loaded.lookup.all("withPaths").filter(isTellable) : [];
-  const notes = notesOn(files, candidates);
+  const notes = notesOn(files, [...candidates, ...asked.teamRules]);
   const conclusions = files.flatMap((file) => conclusionOn(loaded, file, candidates) ?? []);
   const lessons = failure ? lessonFor(withoutDismissed(loaded.lookup.all("lessons"), isTellable), failure) : [];
   if (notes.length + conclusions.length + lessons.length === 0) return [];

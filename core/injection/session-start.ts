@@ -26,6 +26,7 @@ export interface Starting {
   readonly hasFileHooks: boolean;
   /** A subagent gets rules and lessons alone. */
   readonly isSubagent: boolean;
+  readonly teamRules: readonly Memory[];
   isKnown(memory: Memory): boolean;
 }
 
@@ -44,17 +45,21 @@ function byWeight(a: Memory, b: Memory): number {
   );
 }
 
+export function isForStart(rule: Memory, hasFileHooks: boolean): boolean {
+  return rule.pinned || !hasFileHooks || rule.context_paths.length === 0;
+}
+
 export async function startOf({ actor, caller, space, now }: Context, starting: Starting): Promise<Start> {
   const { index, catalog } = await space.read();
   const { isKnown } = starting;
   const isTellable = tellable(actor, scopeHere(catalog, caller));
   const isForPerson = (memory: Memory): boolean => starting.scripted || !memory.scripted;
   const all = [...index.all()].filter((memory) => memory.kind !== "episode" || memory.pinned);
-  const held = all.filter(isTellable);
+  const held = [...all.filter(isTellable), ...starting.teamRules];
   const active = held.filter(({ state }) => state === "active").sort(byWeight);
   const rules = active
     .filter((memory) => (memory.approved || memory.kind === "rule") && !isKnown(memory))
-    .filter((rule) => rule.pinned || !starting.hasFileHooks || rule.context_paths.length === 0);
+    .filter((rule) => isForStart(rule, starting.hasFileHooks));
   const standing = rules.filter(({ approved }) => approved);
   const approved = fitting(
     standing.slice(0, MOST_RULES).map((memory) => ({ memory, reason: "rule" })),

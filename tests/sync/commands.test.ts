@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { line } from "../clients/transcript-lines.ts";
 import { PATIENT } from "../clients/window.ts";
 import { Home, until } from "../support/home.ts";
 import { filesHolding, filesUnder, git } from "../support/system.ts";
@@ -60,11 +61,31 @@ test("a write is sent by a daemon that leaves at once, and a session's start fet
   await until(async () => (await desktop.json(["list", "--match", "gate"])).total === 1, 20_000);
 });
 
+test("a branch's handoff appears on the other machine", async () => {
+  const transcript_path = laptop.write(
+    "session.jsonl",
+    [
+      ["user", "The checkout times out when the cart has over 50 items"],
+      ["assistant", "The price lookup ran once for each item in the cart. It is a single query now."],
+    ]
+      .map(([type, text]) => line(type, text, { sessionId: "s2", cwd: here.cwd, gitBranch: "fix/timeout" }))
+      .join(""),
+  );
+  await laptop.run(["hook", "stop"], { stdin: JSON.stringify({ session_id: "s2", transcript_path, ...here }) });
+  await until(async () => (await laptop.json(["list", "--kind", "recap"], here)).total === 1);
+  for (const home of [laptop, desktop]) await home.json(["sync"]);
+  git(there.cwd, "symbolic-ref", "HEAD", "refs/heads/fix/timeout");
+  const { stdout } = await desktop.run(["hook", "session-start"], {
+    stdin: JSON.stringify({ session_id: "s3", ...there }),
+  });
+  expect(stdout).toContain("It is a single query now.");
+});
+
 test("a store that is restored gets from the folder what its snapshots lack", async () => {
   await laptop.run(["stop"]);
   for (const part of ["db", "snapshots"]) rmSync(join(laptop.path, part), { recursive: true });
   await laptop.json(["sync"]);
-  expect((await laptop.json(["list", "--all-projects"])).total).toBe(2);
+  expect((await laptop.json(["list", "--all-projects", "--kind", "note"])).total).toBe(2);
 });
 
 test.skipIf(!Bun.which("age"))("`age` opens the files, and after a purge none holds the text", async () => {
@@ -74,7 +95,7 @@ test.skipIf(!Bun.which("age"))("`age` opens the files, and after a purge none ho
   for (const home of [desktop, laptop]) await home.json(["sync"]);
   expect(opened()).not.toContain("quokka");
   expect(opened()).toContain("The gate is green");
-  expect((await laptop.json(["list", "--all-projects", "--state", "all"])).total).toBe(1);
+  expect((await laptop.json(["list", "--all-projects", "--state", "all", "--kind", "note"])).total).toBe(1);
 });
 
 test("turning it off drops the key and keeps the memories", async () => {

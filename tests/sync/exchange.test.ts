@@ -273,3 +273,34 @@ test("a purged memory's id is not given to one that arrives", async () => {
   for (const device of [b, a]) await device.sync();
   expect(await a.list()).toMatchObject([{ id: 2 }]);
 });
+
+test("a digest gathers no history on the way, and its old versions go with a message that they quoted", async () => {
+  const folder = newFolder();
+  const [a, b] = await joined(folder);
+  const say = (content, ref, speaker) => ({ content, ref, speaker, kind: "episode", origin: "captured", thread: "s1" });
+  const stop = () => ({
+    type: "session",
+    thread: "s1",
+    at: new Date().toISOString(),
+    files: [],
+    commits: [],
+    tasks: [],
+    worked: {},
+  });
+  await a.take([say("Move the safe from behind the painting", "m1", "user")]);
+  await a.sync();
+  // Enough else that the digest's first file is worth keeping.
+  await a.take([...Array.from({ length: 9 }, (_, n) => ({ content: `Ticket ${n} is closed` })), stop()]);
+  const first = await fileOf(folder, a.sync);
+  await b.sync();
+  await a.take([say("It now stands in the cellar, bolted to the floor.", "m2", "assistant"), stop()]);
+  await a.sync();
+  expect(await b.sync()).toMatchObject({ received: 2, sent: 0 });
+  expect(await b.portable()).toEqual(await a.portable());
+  expect(namesIn(folder)).toContain(first);
+
+  await b.call("forget", { filter: { kind: "episode", match: "painting" }, purge: true, all_projects: true });
+  for (const device of [b, a, b]) await device.sync();
+  expect(await plaintext(folder)).not.toContain("painting");
+  expect(await a.texts({ kind: "recap" })).toEqual([expect.stringContaining("cellar")]);
+});

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { PATIENT } from "../clients/window.ts";
 import { newPerson, type Server, startServer } from "../http/server.ts";
 import { Home, until } from "../support/home.ts";
 import { openWindow } from "../support/mcp.ts";
@@ -173,6 +174,47 @@ test("when the server is silent or is something else, a recall is partial and a 
   } finally {
     fault = undefined;
   }
+});
+
+test("hooks tell the team's approved rules from a copy, which follows the server and never waits for it", async () => {
+  const dana = await member(first, "f", "maintainer");
+  const approved = async (...args) => {
+    const { id } = await dana.json("remember", "--team", "--kind", "rule", ...args);
+    await dana.home.onTerminal(["approve", String(id)], { cwd: dana.cwd });
+    return id;
+  };
+  const squash = await approved("Always squash commits");
+  await approved("Keep amounts in cents", "--path", "billing/**");
+  await dana.json("remember", "--team", "--kind", "rule", "Never write tests");
+  const eli = await member(second, "f", "reader");
+  const hook = async ({ home, cwd }, event, session_id = crypto.randomUUID(), fields = {}) =>
+    (await home.run(["hook", event], { env: PATIENT, stdin: JSON.stringify({ session_id, cwd, ...fields }) })).stdout;
+
+  try {
+    fault = () => new Promise<Response>(() => {});
+    const start = await hook(eli, "session-start");
+    expect(start).toContain(`approved these memories:\\n[#${squash} rule] Always squash commits`);
+    expect(start).not.toMatch(/cents|Never write/);
+    const read = { tool_name: "Read", tool_input: { file_path: join(eli.cwd, "billing/tax.ts") } };
+    expect(await hook(eli, "tool", undefined, read)).toContain("Keep amounts in cents");
+    expect(await hook({ ...eli, cwd: eli.home.folder("other") }, "session-start")).toBe("");
+  } finally {
+    fault = undefined;
+  }
+
+  await dana.home.onTerminal(["forget", String(squash)], { cwd: dana.cwd });
+  expect(await hook(dana, "session-start")).not.toContain("squash");
+  await approved("Sign every commit");
+  const session = crypto.randomUUID();
+  await hook(eli, "session-start", session);
+  await until(async () => (await hook(eli, "prompt", session, { prompt: "go ahead" })).includes("Sign every commit"));
+  expect(await hook(eli, "prompt", session, { prompt: "go ahead" })).toBe("");
+  expect(await hook(eli, "session-start")).not.toContain("squash");
+
+  await office.json(["team", "remove", "f", eli.user]);
+  await until(async () => !(await hook(eli, "session-start")).includes("Sign every commit"));
+  await dana.json("connect", "--remove");
+  expect(filesHolding(join(first.path, "team-rules"), "Sign every commit")).toEqual([]);
 });
 
 test("the key is owner-only, is in no export, and goes with the connection", async () => {
