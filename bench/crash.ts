@@ -12,7 +12,7 @@ interface Expected {
   forgotten: boolean;
 }
 
-/** Each rejects unless the owner acknowledged it. */
+/** Each rejects unless the daemon acknowledged it. */
 interface Writer extends AsyncDisposable {
   store(text: string): Promise<number>;
   update(id: number, text: string): Promise<unknown>;
@@ -38,7 +38,7 @@ export async function run(args: string[]): Promise<void> {
   if (result.lost + result.doubled + result.setAside > 0) process.exitCode = 1;
 }
 
-/** Kills the owner at random moments under shell and MCP clients, then holds the store to what they were told. */
+/** Kills the daemon at random moments under shell and MCP clients, then holds the store to what they were told. */
 export async function crash(kills: number): Promise<CrashResult> {
   await using home = new Home();
   const expected = new Map<number, Expected>();
@@ -82,7 +82,7 @@ export async function crash(kills: number): Promise<CrashResult> {
   const clients = Array.from({ length: CLIENTS }, (_, client) => work(client));
   for (let kill = 0; kill < kills; kill++) {
     const { acknowledged } = result;
-    // One kill in four falls while the owner starts and recovers; the others, among writes.
+    // One kill in four falls while the daemon starts and recovers; the others, among writes.
     await until(() => (kill % 4 === 3 ? daemonsOf(home).length > 0 : result.acknowledged > acknowledged));
     await Bun.sleep(Math.random() * (kill % 10 === 0 ? 1500 : 400));
     await killDaemon(home);

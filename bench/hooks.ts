@@ -63,7 +63,7 @@ async function checkColdStart(sandbox: Sandbox): Promise<void> {
   }
   const slowest = Math.max(...times);
   const detail = `median ${spreadOf(times).median.toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms, ${served} of ${COLD_STARTS} served`;
-  report("with a cold owner it keeps its deadline of 3 s", slowest < 3300, detail);
+  report("with a cold daemon it keeps its deadline of 3 s", slowest < 3300, detail);
 }
 
 async function checkPrompts(): Promise<void> {

@@ -44,7 +44,7 @@ export async function run(args: string[]): Promise<void> {
     );
   }
   const resident = cluster.pids().map((pids) => pids.map((pid) => Math.round(residentMegabytes(pid))).join(" + "));
-  report.figure("Resident MB of each replica (HTTP + owner)", resident.join(", "));
+  report.figure("Resident MB of each replica (HTTP + daemon)", resident.join(", "));
 
   const calm = ledger.acknowledged.length;
   await ledger.throughFaults(keys, CLIENTS, postgres.restart);

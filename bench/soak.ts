@@ -28,7 +28,7 @@ export async function run(args: string[]): Promise<void> {
   if (report.missed > 0) process.exitCode = 1;
 }
 
-/** In one owner: rewrites until the log has passed its limit twice, then recalls that each reinforce. The disk must level off. */
+/** In one daemon: rewrites until the log has passed its limit twice, then recalls that each reinforce. The disk must level off. */
 async function churn(report: Report, recalls: number): Promise<void> {
   await using home = new Home();
   const { pid } = await home.json(["status"]);
@@ -60,7 +60,7 @@ async function churn(report: Report, recalls: number): Promise<void> {
   report.target("Recalls that reinforced", (await call("show", { id: note.id })).recall_count, "≥", recalls);
   report.target("Growth over the last three fifths", sizes[4] / sizes[1], "≤", 1.1);
   report.target("Slowest request, seconds", slowest / 1000, "≤", 10);
-  report.target("Restarts of the owner", Number((await home.json(["status"])).pid !== pid), "≤", 0);
+  report.target("Restarts of the daemon", Number((await home.json(["status"])).pid !== pid), "≤", 0);
 }
 
 /** To the 768-wide all-mpnet-base-v2 and back. */

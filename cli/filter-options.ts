@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Filter } from "../core/filter.ts";
 import { CATEGORIES, KINDS, ORIGINS, STATES } from "../core/model/memory.ts";
@@ -6,7 +8,7 @@ import { projectChoiceOf } from "./shell.ts";
 
 export type FilterOptions = Pick<
   Filter,
-  "project" | "state" | "kind" | "category" | "origin" | "thread" | "since" | "before" | "match"
+  "project" | "state" | "kind" | "category" | "origin" | "thread" | "path" | "since" | "before" | "match"
 >;
 
 export function addFilterOptions(command: Command): Command {
@@ -17,6 +19,9 @@ export function addFilterOptions(command: Command): Command {
     .addOption(choice("--category <category>", "only of this category", CATEGORIES))
     .addOption(choice("--origin <origin>", "only of this origin", ORIGINS))
     .option("--thread <thread>", "only from this conversation")
+    .option("--path <file>", "only about this file, or one in this folder", (path) =>
+      existsSync(path) ? resolve(path) : path,
+    )
     .option("--since <date>", "only said on or after this date")
     .option("--before <date>", "only said before this date")
     .option("--match <text>", "only holding this text, whatever its case");
@@ -29,9 +34,10 @@ export function filterOf({
   category,
   origin,
   thread,
+  path,
   since,
   before,
   match,
 }: FilterOptions): FilterOptions {
-  return { project, state, kind, category, origin, thread, since, before, match };
+  return { project, state, kind, category, origin, thread, path, since, before, match };
 }

@@ -42,14 +42,19 @@ export class BackgroundEmbedding {
     this.#dueSince ??= Date.now();
     if (Date.now() - this.#dueSince > LONGEST_WAIT_MS) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#dueSince = undefined;
-      this.#running = this.#work()
-        .catch((error: unknown) => this.#notices.fault("embed in the background", error))
-        .finally(() => {
-          this.#running = undefined;
-        });
-    }, LULL_MS);
+    this.#timer = setTimeout(() => void this.finish(), LULL_MS);
+  }
+
+  /** Begins at once, and resolves when nothing waits. */
+  finish(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#dueSince = undefined;
+    this.#running ??= this.#work()
+      .catch((error: unknown) => this.#notices.fault("embed in the background", error))
+      .finally(() => {
+        this.#running = undefined;
+      });
+    return this.#running;
   }
 
   async stop(): Promise<void> {

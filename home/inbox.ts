@@ -38,9 +38,11 @@ export function inboxOf(home: string): string {
   return join(home, "inbox");
 }
 
+let delivered = 0;
+
 /** A file outlasts a cold or dead daemon, which finds it on its next start. Names sort by time. */
 export function deliverTo(home: string, delivery: Delivery): void {
-  const path = join(inboxOf(home), `${Date.now()}-${process.pid}`);
+  const path = join(inboxOf(home), `${Date.now()}-${process.pid}-${String(delivered++).padStart(9, "0")}`);
   mkdirSync(inboxOf(home), { recursive: true, mode: 0o700 });
   replaceFile(path + DELIVERY_ENDING, JSON.stringify(delivery), { flush: false });
 }

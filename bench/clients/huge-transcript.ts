@@ -32,7 +32,7 @@ function writeTranscript(path: string, bytes: number, tornLine: string): number 
   return messages;
 }
 
-/** Fires the Stop hook and waits for capture to end, watching the owner's resident memory. */
+/** Fires the Stop hook and waits for capture to end, watching the daemon's resident memory. */
 async function capture(sandbox: Sandbox, path: string): Promise<{ added: number; peak: number; detail: string }> {
   const before = await sandbox.memory<Status>("status");
   let peak = residentMegabytes(before.pid);
@@ -51,7 +51,7 @@ async function capture(sandbox: Sandbox, path: string): Promise<{ added: number;
   return {
     added,
     peak,
-    detail: `${added} added in ${seconds} s; hook ${hook.toFixed(0)} ms; owner's peak ${peak.toFixed(0)} MB`,
+    detail: `${added} added in ${seconds} s; hook ${hook.toFixed(0)} ms; daemon's peak ${peak.toFixed(0)} MB`,
   };
 }
 

@@ -30,7 +30,7 @@ export class Cluster {
     return new DaemonClient(await readSettings({}, this.#homes[0].env), { channel: "shell", user: "keeper" });
   }
 
-  /** Each replica's HTTP process and its owner. */
+  /** Each replica's HTTP process and its daemon. */
   pids(): number[][] {
     return this.#homes.map((home, at) => [this.#servers[at].pid, ...daemonsOf(home)]);
   }

@@ -45,7 +45,7 @@ function unseen({ corpus }: Bench, skip: number, count: number): string[] {
     .slice(skip, skip + count);
 }
 
-async function ownerOf(home: Home): Promise<number> {
+async function daemonOf(home: Home): Promise<number> {
   const { pid } = await home.json(["status"]);
   await atRest(pid);
   return pid;
@@ -74,7 +74,7 @@ export async function startUp({ report }: Bench): Promise<void> {
 
 export async function recall(bench: Bench): Promise<void> {
   const { report, corpus, models, stores, rounds } = bench;
-  for (const home of stores.values()) await ownerOf(home);
+  for (const home of stores.values()) await daemonOf(home);
   const query = (round: number): string => corpus.queries[round % corpus.queries.length];
   const times: Record<string, Spread> = await interleaved(rounds, {
     version: () => timedProcess([BINARY, "--version"]),
@@ -106,7 +106,7 @@ export async function remember(bench: Bench): Promise<void> {
   using open = new DisposableStack();
   const windows = new Map<Home, RawMcp>();
   for (const home of stores.values()) {
-    await ownerOf(home);
+    await daemonOf(home);
     windows.set(home, open.use(await RawMcp.start([BINARY, "mcp"], home.env)));
   }
   const times: Record<string, Spread> = await interleaved(rounds, {
@@ -143,18 +143,18 @@ export async function rest(bench: Bench): Promise<void> {
     // Both models and the write path have been used.
     for (let round = 0; round < 5; round++) await recalling(bench, home)(round);
     await home.json(["remember", unseen(bench, 400, 1)[0]]);
-    resident.set(size, residentMegabytes(await ownerOf(home)));
+    resident.set(size, residentMegabytes(await daemonOf(home)));
     const disk = ["db", "snapshots", "indexes"].map(
       (name) => `${name} ${Math.round(bytesUnder(join(home.path, name)) / 1e6)} MB`,
     );
-    report.figure(`owner at rest, ${size}`, `${resident.get(size)?.toFixed(0)} MB; on disk: ${disk.join(", ")}`);
+    report.figure(`daemon at rest, ${size}`, `${resident.get(size)?.toFixed(0)} MB; on disk: ${disk.join(", ")}`);
   }
   const [[usual, atUsual], [large, atLarge]] = lastTwo(resident);
-  report.target(`Owner at rest at ${usual}, MB`, atUsual, "≤", 650);
-  report.target(`Owner at rest at ${large}, MB`, atLarge, "≤", 1100);
+  report.target(`Daemon at rest at ${usual}, MB`, atUsual, "≤", 650);
+  report.target(`Daemon at rest at ${large}, MB`, atLarge, "≤", 1100);
 
   const [, home] = lastTwo(stores.values());
-  const pid = await ownerOf(home);
+  const pid = await daemonOf(home);
   const [cpu, written] = [cpuMilliseconds(pid), writtenBytes(pid)];
   await Bun.sleep(60_000);
   report.target(`Idle for a minute at ${large}: share of a core, %`, (cpuMilliseconds(pid) - cpu) / 600, "≤", 0.1);
@@ -204,7 +204,7 @@ export async function importing(bench: Bench): Promise<void> {
     report.figure(name, `${rate.toFixed(0)} a second`);
     return rate;
   };
-  await ownerOf(home);
+  await daemonOf(home);
   const texts = unseen(bench, 500, 1500);
   const bare = await perSecond("bare embedder, all cores", texts.length, () =>
     models.embedder.embed(texts, { bulk: true }),
@@ -217,8 +217,8 @@ export async function importing(bench: Bench): Promise<void> {
   const snapshot = join(home.dir, "snapshot.jsonl");
   await home.json(["export", snapshot]);
   await using empty = new Home();
-  await ownerOf(home);
-  await ownerOf(empty);
+  await daemonOf(home);
+  await daemonOf(empty);
   const restored = await perSecond("import of a snapshot with vectors", (await home.json(["status"])).memories, () =>
     empty.json(["import", snapshot]),
   );
@@ -252,7 +252,7 @@ export async function backEnds(bench: Bench): Promise<void> {
       report.figure(backend, "not run: this machine cannot");
       continue;
     }
-    await ownerOf(home);
+    await daemonOf(home);
     const texts = unseen(bench, 200 + 30 * at, 30);
     using window = await RawMcp.start([BINARY, "mcp"], home.env);
     const times = await interleaved(15, {
@@ -261,7 +261,7 @@ export async function backEnds(bench: Bench): Promise<void> {
       "remember over MCP": (round) => timed(() => window.call("store_memory", { content: texts[round] })),
     });
     report.times(times, `, ${size}, ${backend}`);
-    report.figure(`owner at rest, ${size}, ${backend}`, `${residentMegabytes(await ownerOf(home)).toFixed(0)} MB`);
+    report.figure(`daemon at rest, ${size}, ${backend}`, `${residentMegabytes(await daemonOf(home)).toFixed(0)} MB`);
   }
   await store.json(["stop"]);
 }

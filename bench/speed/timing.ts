@@ -28,7 +28,7 @@ export async function interleaved<Name extends string>(
     for (const name of names) {
       const time = await samplers[name](round);
       if (round >= warmUps) samples.get(name)?.push(time);
-      // What the owner does after a reply must not be charged to the next sample.
+      // What the daemon does after a reply must not be charged to the next sample.
       await Bun.sleep(10);
     }
   }

@@ -1,5 +1,3 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemoryError } from "../../core/errors.ts";
 import { createAgent } from "../../eval/agents/create-agent.ts";
@@ -12,14 +10,13 @@ import type { TestChoice } from "../../eval/plan.ts";
 import { renderPage } from "../../eval/report/page.ts";
 import { type Report, reportOf } from "../../eval/report/report.ts";
 import { readSuite } from "../../eval/sets/read-suite.ts";
-import { readJson, replaceFile } from "../../platform/disk.ts";
+import { readJson } from "../../platform/disk.ts";
 import { commandLine } from "../../platform/shell.ts";
 import { localTime } from "../render.ts";
 import type { Shell } from "../shell.ts";
+import { interruption, newFolder, saveReport, scratchFolder } from "./eval-files.ts";
 import { planOf, type RunOptions } from "./eval-options.ts";
 import { renderDryRun, renderReport, renderTrial } from "./eval-render.ts";
-
-const ENDINGS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Carries out a test, or shows what that would take. It exits with 1 while any trial lacks an answer. */
 export async function runTest(shell: Shell, test: TestChoice, options: RunOptions): Promise<void> {
@@ -29,20 +26,17 @@ export async function runTest(shell: Shell, test: TestChoice, options: RunOption
   const journal = new Journal(folder, plan, suite);
   refuseFinished(journal);
 
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memory-eval-")));
-  try {
-    await using subject = plan.memory ? otherMemory(scratch, plan.memory) : await ourMemory(scratch, shell, plan);
-    const experiment = { plan, suite, journal, scratch, subject, agent: createAgent(plan.agent) };
-    if (options.dryRun) {
-      const planned = dryRun(experiment);
-      return shell.print(planned, () => renderDryRun(planned));
-    }
-    journal.begin();
-    await runUntilInterrupted(shell, experiment, options.timeout);
-    await publish(shell, experiment);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+  using throwaway = scratchFolder();
+  const scratch = throwaway.path;
+  await using subject = plan.memory ? otherMemory(scratch, plan.memory) : await ourMemory(scratch, shell, plan);
+  const experiment = { plan, suite, journal, scratch, subject, agent: createAgent(plan.agent) };
+  if (options.dryRun) {
+    const planned = dryRun(experiment);
+    return shell.print(planned, () => renderDryRun(planned));
   }
+  journal.begin();
+  await runUntilInterrupted(shell, experiment, options.timeout);
+  await publish(shell, experiment);
 }
 
 /** Going on with a run that has ended would ask nothing, and show its old result as today's. */
@@ -56,40 +50,27 @@ function refuseFinished({ folder, heading }: Journal): void {
 
 async function runUntilInterrupted(shell: Shell, experiment: Experiment, seconds: number): Promise<void> {
   const { suite, journal } = experiment;
-  const interruption = new AbortController();
-  for (const ending of ENDINGS) process.once(ending, () => interruption.abort());
+  const signal = interruption();
   const total = suite.sections.flatMap((section) => pendingIn(section, journal)).length;
   if (shell.interactive) shell.note(`Keeping the run in ${journal.folder}.`);
   let done = 0;
   try {
-    for await (const trial of runExperiment(experiment, seconds, interruption.signal)) {
+    for await (const trial of runExperiment(experiment, seconds, signal)) {
       done++;
       if (shell.interactive || trial.outcome === "error") shell.note(renderTrial(trial, done, total));
     }
   } catch (error) {
-    if (!interruption.signal.aborted) throw error;
+    if (!signal.aborted) throw error;
   }
 }
 
 async function publish(shell: Shell, experiment: Experiment): Promise<void> {
   const { folder } = experiment.journal;
   const report = reportOf(experiment);
-  const page = join(folder, "report.html");
-  replaceFile(join(folder, "report.json"), JSON.stringify(report, undefined, 2));
-  replaceFile(page, await renderPage(report));
-  shell.print(report, () => renderReport(report));
-  if (!shell.json) shell.note(`The report is in ${page}, and in report.json beside it.`);
+  saveReport(shell, folder, report, await renderPage(report), () => renderReport(report));
   if (report.unfinished === 0) return;
   shell.note(
     `The run is not finished. To go on with it, repeat the command with ${commandLine(["--out", folder], {}, "sh")}.`,
   );
   process.exitCode = 1;
-}
-
-/** Named by the time, and numbered when another run began in the same second. */
-function newFolder(): string {
-  const name = `memory-eval-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "")}`;
-  let folder = name;
-  for (let number = 2; existsSync(folder); number++) folder = `${name}-${number}`;
-  return folder;
 }

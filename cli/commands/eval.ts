@@ -12,14 +12,19 @@ import { act } from "../shell.ts";
 import { printable } from "../terminal.ts";
 import { addRecallOptions, addRunOptions, type RunOptions, upTo } from "./eval-options.ts";
 import { renderComparison } from "./eval-render.ts";
+import { defineReplay } from "./eval-replay.ts";
 import { runTest } from "./eval-run.ts";
 
 export function defineEval(command: Command): void {
+  defineReplay(
+    command.command("replay").description("play this project's own history through the hooks; needs no model"),
+  );
   defineWindow(command.command("window").description("tell one process a fact, and ask a new one"));
   defineInit(command.command("init").description("write a starter file of questions"));
   defineRun(command.command("run").description("ask a file's questions: your own, LoCoMo or LongMemEval"));
   defineCompare(command.command("compare").description("set two runs side by side, and exit with 1 on a regression"));
   examples(command, [
+    "memory eval replay",
     "memory eval window --dry-run",
     "memory eval window --endpoint http://localhost:11434/v1 --model llama3.2",
     "memory eval init && memory eval run questions.yaml --out before",

@@ -60,7 +60,7 @@ export async function* historyRecords(
   }
 }
 
-function outermost(folders: readonly string[]): string[] {
+export function outermost(folders: readonly string[]): string[] {
   return folders.filter((folder) => !folders.some((other) => folder.startsWith(other + sep)));
 }
 
@@ -80,7 +80,7 @@ async function* recordsOf(
   yield* recorder.end();
 }
 
-class Projects {
+export class Projects {
   readonly #onNotice: Reading["onNotice"];
   readonly #byFolder = new Map<string, ProjectRef | undefined>();
   /** Records name their project, so two that share a name must be told apart here. */

@@ -75,9 +75,7 @@ export async function handleHook(settings: Settings, { adapter, event, payload, 
   const files = happened.flatMap(
     (each) => ((each.type === "read" || each.type === "edit") && pathWithin(root, each.path)) || [],
   );
-  const failure = events.find(
-    (each) => each.type === "outcome" && each.failed && each.error && each.error.sort !== "code",
-  ) as Outcome | undefined;
+  const failure = failureAmong(events);
   const hasQuestion = files.length > 0 || failure !== undefined || event === "subagent-start";
   if (!settings.hooks || (isInTurn(event) && !(settings.inject && hasQuestion))) return "";
 
@@ -104,6 +102,13 @@ export async function handleHook(settings: Settings, { adapter, event, payload, 
     { context, notice: [...notices, ...(notice ? [notice] : [])].join("\n") || undefined },
     payload,
   );
+}
+
+/** A command that failed for another reason than the code in hand, and so may have a lesson. */
+export function failureAmong(events: readonly KeptEvent[]): Outcome | undefined {
+  return events
+    .filter((each) => each.type === "outcome")
+    .find(({ failed, error }) => failed && error && error.sort !== "code");
 }
 
 /** Scrubbing is loaded only when there is something to scrub. A file that is read is not kept at all. */

@@ -34,6 +34,8 @@ tbody tr:last-child td { border: 0; }
 .figures :is(th, td):not(:first-child) { text-align: right; padding: .45rem 0 .45rem .6rem; }
 .answers { table-layout: fixed; font-size: .93rem; } .answers th:first-child { width: 40%; } .answers th:last-child { width: 38%; }
 .answer { white-space: pre-wrap; unicode-bidi: isolate; } .answer b { color: var(--ink); }
+article { margin: .4rem 0 1rem; padding-left: .9rem; border-left: 3px solid var(--line); display: grid; gap: .3rem; }
+pre { margin: 0; padding: .7rem; background: var(--page); border-radius: .4rem; font-size: .8rem; white-space: pre-wrap; }
 summary { padding: .5rem 0; cursor: pointer; font-weight: 600; }
 ul { margin: 0; padding-left: 1.2rem; } li + li { margin-top: .4rem; }
 @media (max-width: 40rem) { .answers thead { display: none; } .answers :is(tr, td) { display: block; }

@@ -1,9 +1,9 @@
-import { html, raw } from "hono/html";
+import { html } from "hono/html";
 import { dayOf } from "../../core/dates.ts";
 import { localTimeZone } from "../../platform/process.ts";
 import { MISS_STAGES, STAGE_TITLES } from "../miss.ts";
 import { ARMS, type Arm, type Trial } from "../trial.ts";
-import { PAGE_STYLE } from "./page-style.ts";
+import { limitList, type Markup, pageOf } from "./page-shell.ts";
 import type { Report } from "./report.ts";
 import type { Score } from "./scores.ts";
 import {
@@ -18,9 +18,6 @@ import {
   unfinishedNote,
   verdict,
 } from "./wording.ts";
-
-/** `html` escapes whatever is put into it, unless that is markup which it made itself. */
-type Markup = ReturnType<typeof html>;
 
 const MARKS: Record<Trial["outcome"], string> = { right: "✓", wrong: "✗", error: "Error:" };
 /** A list longer than this starts folded. */
@@ -87,16 +84,12 @@ function questionLists({ trials }: Report): Markup[] {
   });
 }
 
-/** One page with no script, which loads nothing. */
-export async function renderPage(report: Report): Promise<string> {
+export function renderPage(report: Report): Promise<string> {
   const { title, started_at, arms, paired, limits } = report;
   const unfinished = unfinishedNote(report);
-  const page = await html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${title}: with and without memory</title><style>${raw(PAGE_STYLE)}</style></head>
-<body><main>
-<header><p class="quiet">${title}, ${dayOf(started_at, localTimeZone())}</p><h1>${verdict(report)}</h1>
+  return pageOf(
+    `${title}: with and without memory`,
+    html`<header><p class="quiet">${title}, ${dayOf(started_at, localTimeZone())}</p><h1>${verdict(report)}</h1>
 <p>${setting(report)}.</p>${unfinished && html`<p class="warning">${unfinished}</p>`}</header>
 <section><h2>Right answers</h2>${ARMS.map((arm) => armChart(arm, arms[arm]))}<p>${pairing(paired)}</p></section>
 <div class="columns">
@@ -104,9 +97,7 @@ export async function renderPage(report: Report): Promise<string> {
 <section><h2>Tokens and time</h2>${figures("Mean for a question", costRows(arms.control, arms.memory))}</section>
 </div>
 ${groupTable(report)}
-<section><h2>Limits</h2><ul>${limits.map((limit) => html`<li>${limit}</li>`)}</ul></section>
-<section><h2>Every answer</h2>${questionLists(report)}</section>
-</main></body></html>
-`;
-  return page.toString();
+${limitList(limits)}
+<section><h2>Every answer</h2>${questionLists(report)}</section>`,
+  );
 }

@@ -10,7 +10,7 @@ import { endpointOf } from "../../rpc/endpoint.ts";
 import { isolatedEnvironment } from "../isolated-environment.ts";
 
 export interface SmokeOptions {
-  /** The command runs under an emulator that its child processes would escape, so its owner is started from here. */
+  /** The command runs under an emulator that its child processes would escape, so its daemon is started from here. */
   emulated?: boolean;
 }
 
@@ -21,9 +21,9 @@ export async function smoke(command: readonly string[], { emulated = false }: Sm
   const memory = (...args: string[]): Promise<{ memories: { content: string }[]; backend: string; pid: number }> =>
     Bun.$`${command} ${args} --json`.env(env).json();
 
-  const owner = emulated ? Bun.spawn([...command, "owner", home], { env }) : undefined;
+  const daemon = emulated ? Bun.spawn([...command, "owner", home], { env }) : undefined;
   try {
-    while (owner?.exitCode === null && !owner.signalCode && !existsSync(endpointOf(home))) await Bun.sleep(200);
+    while (daemon?.exitCode === null && !daemon.signalCode && !existsSync(endpointOf(home))) await Bun.sleep(200);
     const answers = {
       "release day": "We deploy on Fridays",
       "when is the database backed up": "Резервные копии базы данных делаются каждую ночь",
@@ -35,11 +35,11 @@ export async function smoke(command: readonly string[], { emulated = false }: Sm
     assert.match(await recallOverMcp([...command, "mcp"], env, "release day"), /We deploy on Fridays/);
 
     const { backend, pid } = await memory("status");
-    if (owner) assert.equal(pid, owner.pid, "the emulated owner did not last");
+    if (daemon) assert.equal(pid, daemon.pid, "the emulated daemon did not last");
     return backend;
   } finally {
     await Bun.$`${command} stop`.env(env).quiet().nothrow();
-    owner?.kill();
+    daemon?.kill();
     rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   }
 }

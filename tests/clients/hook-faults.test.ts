@@ -46,7 +46,7 @@ test("when a session's start is answered too late, its first prompt brings the a
   expect((await window.hook("prompt", { prompt: "And another" })).context).toBe("");
 });
 
-test("hooks leave a stuck owner quietly, and its successor captures what they delivered", async () => {
+test("hooks leave a stuck daemon quietly, and its successor captures what they delivered", async () => {
   const { home, open, json, texts } = newProject(shared);
   const { pid } = await json(["status"]);
   process.kill(pid, "SIGSTOP");

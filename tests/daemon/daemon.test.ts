@@ -25,7 +25,7 @@ async function ask(request) {
   }
 }
 
-test("twenty first runs at once, half through a symlink, make one owner and twenty memories", async () => {
+test("twenty first runs at once, half through a symlink, make one daemon and twenty memories", async () => {
   const link = join(home.dir, "link");
   symlinkSync(home.folder(".memory"), link);
   const runs = Array.from({ length: 20 }, (_, i) =>
@@ -38,7 +38,7 @@ test("twenty first runs at once, half through a symlink, make one owner and twen
 });
 
 test.skipIf(process.platform !== "linux")(
-  "the owner has no TCP socket, nothing of its starter's, and owner-only files",
+  "the daemon has no TCP socket, nothing of its starter's, and owner-only files",
   async () => {
     await home.run(["stop"]);
     const marker = home.write("inherited", "");
@@ -62,7 +62,7 @@ test.skipIf(process.platform !== "linux")(
   },
 );
 
-test("a suspended owner is never replaced: its client gives up by name, and it serves again when resumed", async () => {
+test("a suspended daemon is never replaced: its client gives up by name, and it serves again when resumed", async () => {
   const { pid } = await home.json(["status"]);
   process.kill(pid, "SIGSTOP");
   try {
@@ -74,7 +74,7 @@ test("a suspended owner is never replaced: its client gives up by name, and it s
   expect((await home.json(["status"])).pid).toBe(pid);
 });
 
-test("a dead owner's note that names a live stranger neither blocks the store nor harms the stranger", async () => {
+test("a dead daemon's note that names a live stranger neither blocks the store nor harms the stranger", async () => {
   await killDaemon(home);
   const stranger = Bun.spawn(["sleep", "300"]);
   home.write(".memory/owner.json", JSON.stringify({ pid: stranger.pid, host: hostname() }));
@@ -94,7 +94,7 @@ test("a lock held from another host is refused by name", async () => {
   expect((await taken.json(["status"])).memories).toBe(0);
 });
 
-test("ten hooks at a dead owner's endpoint restart it once, and exit quietly", async () => {
+test("ten hooks at a dead daemon's endpoint restart it once, and exit quietly", async () => {
   await home.json(["status"]);
   await killDaemon(home);
   const stdin = JSON.stringify({
@@ -109,7 +109,7 @@ test("ten hooks at a dead owner's endpoint restart it once, and exit quietly", a
   expect(await until(() => daemonsOf(home).length === 1 && daemonsOf(home))).toEqual([pid]);
 });
 
-test("a request that is sent again, to a new owner, is applied once and gets its first reply", async () => {
+test("a request that is sent again, to a new daemon, is applied once and gets its first reply", async () => {
   const request = { operation: "remember", input: { content: "ok", kind: "episode" }, caller: { request_id: "once" } };
   const first = await ask(request);
   await killDaemon(home);
@@ -118,7 +118,7 @@ test("a request that is sent again, to a new owner, is applied once and gets its
   expect((await home.json(["list", "--user", "raw"])).total).toBe(1);
 });
 
-test("an owner gives way to a newer client, and an open window carries on with the next", async () => {
+test("a daemon gives way to a newer client, and an open window carries on with the next", async () => {
   await using window = await openWindow(home.newUser());
   await window.call("store_memory", { content: "The lift is out of order" });
   const { pid } = await home.json(["status"]);
@@ -135,7 +135,7 @@ test("a window with other store settings is refused by name, and its password is
   expect(stderr).not.toContain("hunter2");
 });
 
-test("fifty clients that come and go leave at most one owner, which leaves when idle", async () => {
+test("fifty clients that come and go leave at most one daemon, which leaves when idle", async () => {
   await home.run(["stop"]);
   const brief = home.with({ MEMORY_IDLE_SECONDS: "2" });
   expect(await brief.run([])).toEqual({ code: 0, stdout: "", stderr: "" });
@@ -154,7 +154,7 @@ test("a server whose client closes stdin exits", async () => {
   expect(await server.exited).toBe(0);
 });
 
-test("an owner whose home is deleted leaves", async () => {
+test("a daemon whose home is deleted leaves", async () => {
   const { pid } = await home.json(["status"]);
   await Bun.sleep(2000);
   rmSync(home.path, { recursive: true });

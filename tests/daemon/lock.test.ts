@@ -14,7 +14,7 @@ function lockUnderStaleNote(home) {
   return lock;
 }
 
-test("a stale host name does not refuse the successor of an owner that is still dying", async () => {
+test("a stale host name does not refuse the successor of a daemon that is still dying", async () => {
   await using home = new Home();
   const dying = lockUnderStaleNote(home);
   const attempt = lockHome(home.path);

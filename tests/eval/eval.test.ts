@@ -16,7 +16,7 @@ const at = (...names) => join(home.dir, ...names);
 const inArm = (report, arm) => report.trials.filter((trial) => trial.arm === arm);
 const leftovers = () => readdirSync(scratch).filter((name) => name.startsWith("memory-eval-"));
 
-/** A memory that is one file of prompts. It needs no owner, which keeps the tests of the harness quick. */
+/** A memory that is one file of prompts. It needs no daemon, which keeps the tests of the harness quick. */
 const DIARY = [
   "--memory",
   home.write(

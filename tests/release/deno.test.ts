@@ -12,7 +12,7 @@ const DENO = join(ROOT, "node_modules/deno/deno");
 const env = { ...home.env, DENO_NO_UPDATE_CHECK: "1" };
 const memory = (...args) => Bun.$`${DENO} task --quiet memory ${args} --json`.cwd(ROOT).env(env).json();
 
-test("deno task runs the CLI, its owner and the MCP server from source", async () => {
+test("deno task runs the CLI, its daemon and the MCP server from source", async () => {
   await memory("remember", "We deploy on Fridays");
   const { pid, backend } = await memory("status");
   expect(backend).toBe("native");

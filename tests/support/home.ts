@@ -47,7 +47,7 @@ export class Home {
     };
   }
 
-  /** The same store and owner, with other variables: another user, or another time. */
+  /** The same store and daemon, with other variables: another user, or another time. */
   with(env: Record<string, string | undefined>): Home {
     return new Home({ ...this.env, ...env }, this.dir);
   }

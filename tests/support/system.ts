@@ -55,7 +55,7 @@ export function filesHolding(folder: string, text: string): string[] {
   });
 }
 
-/** Stops the owner, and opens its database in this process. */
+/** Stops the daemon, and opens its database in this process. */
 export async function withDatabase<T>(home: Home, work: (sql: Sql) => Promise<T>): Promise<T> {
   await home.run(["stop"]);
   const database = await openPglite({ home: home.path, onBreakdown() {} });

@@ -62,12 +62,17 @@ export function digestOf(said: readonly Memory[], { branch, files, commits, task
   const labelled = (label: Label, texts: readonly string[]): DigestLine[] => texts.map((text) => ({ label, text }));
   const more = files.length > MOST.files ? ` and ${files.length - MOST.files} more` : "";
   const outcome = outcomeOf(said);
+  const open = tasks.length > 0 ? [] : openIn(said, outcome).slice(0, MOST.open);
+  const done = open.reduce(
+    (text, item) => text.replace(item, "").trim(),
+    quote(outcome?.content ?? "", LENGTHS.outcome),
+  );
   return (
     textOf([
       ...requestsOf(said),
-      ...labelled("Outcome", outcome ? [quote(outcome.content, LENGTHS.outcome)] : []),
+      ...labelled("Outcome", done ? [done] : []),
       ...tasks.flatMap(({ id, text }): DigestLine[] => (text ? [{ label: "To do", id, text }] : [])),
-      ...labelled("Open", tasks.length > 0 ? [] : openIn(said, outcome).slice(0, MOST.open)),
+      ...labelled("Open", open),
       ...labelled("Branch", branch ? [branch] : []),
       ...labelled("Files", files.length > 0 ? [files.slice(0, MOST.files).join(", ") + more] : []),
       ...labelled(
