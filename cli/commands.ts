@@ -40,6 +40,12 @@ export const COMMANDS: Record<string, Entry> = {
   unpin: entry(EVERYDAY, "let a memory fade again", () => import("./commands/curate.ts"), "defineUnpin"),
   mute: entry(EVERYDAY, "keep hooks from telling a memory", () => import("./commands/curate.ts"), "defineMute"),
   unmute: entry(EVERYDAY, "let hooks tell a memory again", () => import("./commands/curate.ts"), "defineUnmute"),
+  conflicts: entry(
+    EVERYDAY,
+    "list outdated memories beside their updates, and settle them",
+    () => import("./commands/conflicts.ts"),
+    "defineConflicts",
+  ),
   session: entry(
     EVERYDAY,
     "list, read and forget agents' sessions",

@@ -1,4 +1,5 @@
 import { accountOperations } from "./accounts/operations.ts";
+import { listConflicts, settleConflict } from "./changes/conflicts.ts";
 import { approve, mute, pin, restore, restoreMany } from "./operations/curate.ts";
 import { exportRecords } from "./operations/export.ts";
 import { forget } from "./operations/forget.ts";
@@ -32,6 +33,8 @@ export const operations = {
   maintain,
   import: importRecords,
   export: exportRecords,
+  "conflict.list": listConflicts,
+  "conflict.settle": settleConflict,
   "project.list": listProjects,
   "project.rename": renameProject,
   "project.merge": joinProjects,

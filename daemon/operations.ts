@@ -7,9 +7,11 @@ import { syncOperations } from "../sync/operations.ts";
 import {
   approveWithTeam,
   forgetWithTeam,
+  listConflictsWithTeam,
   listWithTeam,
   pinWithTeam,
   restoreWithTeam,
+  settleConflictWithTeam,
   showWithTeam,
   updateWithTeam,
 } from "../team/by-id.ts";
@@ -83,6 +85,8 @@ export const daemonOperations = {
   restore: restoreWithTeam,
   pin: pinWithTeam,
   approve: approveWithTeam,
+  "conflict.list": listConflictsWithTeam,
+  "conflict.settle": settleConflictWithTeam,
   forget,
   "session.forget": forgetSession,
   maintain,

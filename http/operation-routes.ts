@@ -17,6 +17,8 @@ export const SERVED = {
   restore: "Bring a memory back",
   pin: "Keep a memory from fading, or let it fade again",
   approve: "Approve rules; needs a person's key",
+  "conflict.list": "List each outdated memory with its update",
+  "conflict.settle": "Keep the newer side of a conflict, the older or both",
   "session.list": "List sessions, each with its digest",
   "session.show": "A session's digest and turns",
   "session.forget": "Forget or purge all that came from a session",

@@ -4,7 +4,7 @@ import { MemoryError } from "../core/errors.ts";
 import { CATEGORIES, KINDS, VISIBILITIES } from "../core/model/memory.ts";
 import type { MemoryView } from "../core/model/view.ts";
 import type { Written } from "../core/operations/remember.ts";
-import { authorshipOf, DATA_NOTICE } from "./recall-tool.ts";
+import { authorshipOf, DATA_NOTICE, outdatedOf } from "./recall-tool.ts";
 import { tool } from "./tool.ts";
 
 const PREVIEW_CHARACTERS = 300;
@@ -147,7 +147,17 @@ function previewsOf(memories: readonly MemoryView[], timeZone: string): object[]
     const { id, kind, origin, approved, created_at } = memory;
     const content = clipped(memory, PREVIEW_CHARACTERS);
     const date = dayOf(created_at, timeZone);
-    return { id, content, kind, origin, approved, created_at, date, ...authorshipOf(memory) };
+    return {
+      id,
+      content,
+      kind,
+      origin,
+      approved,
+      created_at,
+      date,
+      ...outdatedOf(memory, timeZone),
+      ...authorshipOf(memory),
+    };
   });
 }
 

@@ -1,17 +1,19 @@
 import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
 import { TOOL_BUDGET } from "../core/model/limits.ts";
+import { markOf } from "../core/model/mark.ts";
 import type { Category } from "../core/model/memory.ts";
 import { KINDS } from "../core/model/memory.ts";
 import type { MemoryView } from "../core/model/view.ts";
 import type { Recalled, Recollection } from "../core/operations/recall.ts";
 import { tool } from "./tool.ts";
 
-const HEADINGS: Record<Category, string> = {
+const HEADINGS: Record<Category | "outdated", string> = {
   fact: "[Facts]",
   assumption: "[Assumptions]",
   strategy: "[Strategies]",
   failure: "[Failures]",
+  outdated: "[Outdated]",
 };
 
 /** JSON is the frame here: no stored text can end its string. */
@@ -43,7 +45,7 @@ export function recollectionOf({ memories, omitted, partial }: Recollection, tim
   return {
     memoriesFound: memories.length,
     ...(memories.some((memory) => !memory.approved) && { notice: DATA_NOTICE }),
-    context: contextOf(memories),
+    context: contextOf(memories, timeZone),
     memories: memories.map((memory) => itemOf(memory, timeZone)),
     ...(omitted > 0 && { omitted }),
     partial,
@@ -55,18 +57,26 @@ export function authorshipOf({ space, user_id }: MemoryView): { team: string; au
   return space.startsWith("team:") ? { team: space.slice("team:".length), author: user_id } : undefined;
 }
 
-/** Grouped by category, one memory a line. */
-function contextOf(memories: readonly Recalled[]): string {
-  const groups = Object.entries(HEADINGS).flatMap(([category, heading]) => {
-    const lines = memories.filter((memory) => memory.category === category).map(lineOf);
+/** What a model needs to know of an outdated memory, and nothing of any other. */
+export function outdatedOf({ outdated_by, outdated_since }: MemoryView, timeZone: string): object | undefined {
+  return outdated_since ? { outdated_by, outdated_since: dayOf(outdated_since, timeZone) } : undefined;
+}
+
+/** Grouped by category, one memory a line. The outdated ones come last, and so after their updates. */
+function contextOf(memories: readonly Recalled[], timeZone: string): string {
+  const groups = Object.entries(HEADINGS).flatMap(([group, heading]) => {
+    const lines = memories
+      .filter(({ category, outdated_by }) => (outdated_by ? "outdated" : category) === group)
+      .map((memory) => lineOf(memory, timeZone));
     return lines.length > 0 ? [[heading, ...lines].join("\n")] : [];
   });
   return groups.join("\n\n");
 }
 
-function lineOf(memory: Recalled): string {
-  const by = authorshipOf(memory);
-  return `${by ? `(${by.author}, team ${by.team}) ` : ""}${memory.content}`.replace(/\s+/g, " ");
+function lineOf(memory: Recalled, timeZone: string): string {
+  const [by, mark] = [authorshipOf(memory), markOf(memory, timeZone)];
+  const asides = [by && `${by.author}, team ${by.team}`, mark && `said ${dayOf(memory.created_at, timeZone)}, ${mark}`];
+  return [...asides.filter(Boolean).map((aside) => `(${aside})`), memory.content].join(" ").replace(/\s+/g, " ");
 }
 
 /** YourMemory's fields, in which the paths are a JSON string, and then ours where they say something. */
@@ -84,6 +94,7 @@ function itemOf(memory: Recalled, timeZone: string): object {
     speaker: memory.speaker ?? undefined,
     session: (memory.origin === "captured" && memory.thread) || undefined,
     state: memory.state === "active" ? undefined : memory.state,
+    ...outdatedOf(memory, timeZone),
     via_graph: memory.via_graph || undefined,
     clipped: memory.clipped,
     ...authorshipOf(memory),

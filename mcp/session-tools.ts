@@ -5,7 +5,7 @@ import { KINDS } from "../core/model/memory.ts";
 import type { SessionView } from "../core/sessions/session-view.ts";
 import type { MessageView } from "../core/sessions/show-session.ts";
 import { clipped } from "./memory-tools.ts";
-import { DATA_NOTICE } from "./recall-tool.ts";
+import { DATA_NOTICE, outdatedOf } from "./recall-tool.ts";
 import { tool } from "./tool.ts";
 
 const DEFAULTS = { sessions: 5, memories: 20, budget: 2000 };
@@ -43,7 +43,11 @@ export const getSession = tool({
   }),
   async run({ call, timeZone }, { id, budget = DEFAULTS.budget }) {
     const { turns, omitted, lessons, ...session } = await call("session.show", { id, budget });
-    const brief = ({ id, content }: MessageView): object => ({ id, content });
+    const brief = (said: MessageView): object => ({
+      id: said.id,
+      content: said.content,
+      ...outdatedOf(said, timeZone),
+    });
     return {
       notice: DATA_NOTICE,
       ...itemOf(session, timeZone),
@@ -85,6 +89,7 @@ export const listMemories = tool({
         origin,
         approved,
         date: dayOf(created_at, timeZone),
+        ...outdatedOf(memory, timeZone),
         ...extra,
       };
     });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Conflict, listConflicts, settleConflict } from "../core/changes/conflicts.ts";
 import { MemoryError } from "../core/errors.ts";
 import type { InputOf, ResultOf } from "../core/operation.ts";
 import { operations as local, type Operations } from "../core/operations.ts";
@@ -89,4 +90,27 @@ async function changeOnServer<Name extends keyof Operations>(
   const result = await callServer(server, name, input);
   await copyRules(context.home, server);
   return result;
+}
+
+export const listConflictsWithTeam = teamOperation({
+  action: listConflicts.action,
+  input: listConflicts.input.extend({ team: z.boolean().default(false) }),
+  async run(context, { team, ...asked }): Promise<ResultOf<typeof listConflicts>> {
+    if (!team || context.caller.team !== undefined) return listConflicts.run(context, asked);
+    const { project, ...wanted } = asked;
+    const listed = await callServer(await requireTeam(context, "read", project), "conflict.list", wanted);
+    return { ...listed, conflicts: listed.conflicts.map(adoptConflict) };
+  },
+});
+
+export const settleConflictWithTeam = teamOperation({
+  ...settleConflict,
+  async run(context, asked): Promise<ResultOf<typeof settleConflict>> {
+    if (!isTeamId(asked.id)) return settleConflict.run(context, asked);
+    return adoptConflict(await changeOnServer(context, "conflict.settle", { ...asked, id: idOnServer(asked.id) }));
+  },
+});
+
+function adoptConflict<Sent extends Conflict>(conflict: Sent): Sent {
+  return { ...conflict, older: adopt(conflict.older), newer: adopt(conflict.newer) };
 }

@@ -13,6 +13,7 @@ const TEAM_IDS = 9_000_000_000;
 const received = z.object({
   id,
   superseded_by: id.nullable(),
+  outdated_by: id.nullish(),
   content: z.string(),
   space: z.string().startsWith("team:"),
   user_id: z.string(),
@@ -37,8 +38,8 @@ export function adopt<View extends MemoryView>(memory: View): View {
   if (!received.safeParse(memory).success) {
     throw new MemoryError("unavailable", "The server sent something that is not a team's memory. Check its version.");
   }
-  const { id, superseded_by } = memory;
-  return { ...memory, id: idHere(id), superseded_by: superseded_by === null ? null : idHere(superseded_by) };
+  const [superseded_by, outdated_by] = [memory.superseded_by, memory.outdated_by].map((id) => (id ? idHere(id) : null));
+  return { ...memory, id: idHere(memory.id), superseded_by, outdated_by };
 }
 
 /** Whether the ids are the team's. One request changes one store, so that it is done wholly or not at all. */

@@ -12,11 +12,16 @@ export function mergeRecollections(
 ): Recollection {
   const best = withoutCopies(interleave(own.memories, team.memories)).slice(0, k);
   const memories: Recalled[] = [];
+  const unfitted = new Set<number | null>();
   let left = budget;
   for (const memory of best) {
     // Either side's first result was already made to fit the whole budget.
     const cost = estimateTokens(memory.content) + OVERHEAD_TOKENS;
-    if (cost > left && memories.length > 0) continue;
+    const lostItsUpdate = unfitted.has(memory.outdated_by);
+    if ((cost > left && memories.length > 0) || lostItsUpdate) {
+      unfitted.add(memory.id);
+      continue;
+    }
     left -= cost;
     memories.push(capped(memory, memories.at(-1)?.score ?? memory.score));
   }

@@ -91,5 +91,5 @@ export function describeWritten({ id, action, space, project, replaced, conflict
     update: `Updated #${id}.`,
   }[action];
   if (conflicts.length === 0) return summary;
-  return `${summary}\nIt may conflict with the following. Forget or update whichever is wrong:\n${renderMemories(conflicts)}`;
+  return `${summary}\nIt may conflict with the following, which stays. \`memory conflicts\` settles that:\n${renderMemories(conflicts)}`;
 }

@@ -34,6 +34,7 @@ function fieldsOf(memory: Shown): string[][] {
     id: String(memory.id),
     kind: `${memory.kind}, ${memory.category}${memory.kind === "rule" ? (memory.approved ? ", approved" : ", not approved") : ""}`,
     state: `${memory.state}${memory.superseded_by === null ? "" : `, replaced by #${memory.superseded_by}`}${memory.pinned ? ", pinned" : ""}`,
+    "outdated by": memory.outdated_since && `#${memory.outdated_by} of ${localDay(memory.outdated_since)}, probably`,
     strength: `${memory.strength.toFixed(2)} (importance ${memory.importance}, recall count ${memory.recall_count})`,
     project: memory.project ?? "global",
     paths: memory.context_paths.join(", "),

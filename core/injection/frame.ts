@@ -1,4 +1,5 @@
 import { dayOf } from "../dates.ts";
+import { markOf } from "../model/mark.ts";
 import type { Kind, Origin, State } from "../model/memory.ts";
 
 /** What the frame shows of a memory. */
@@ -14,6 +15,8 @@ export interface Framed {
   readonly state: State;
   readonly thread?: string | null;
   readonly context_paths?: readonly string[];
+  readonly outdated_by?: number | null;
+  readonly outdated_since?: string;
   /** Why it is told. */
   readonly remark?: string;
 }
@@ -87,6 +90,7 @@ function labelOf(memory: Framed, timeZone: string): string {
     dayOf(created_at, timeZone),
     ORIGIN_WORDS[origin],
     state !== "active" && state,
+    markOf(memory, timeZone),
   ];
   return `[${parts.filter(Boolean).join(", ")}]`;
 }
@@ -104,7 +108,8 @@ export function frameMemories(memories: readonly Framed[], timeZone: string): st
   const approved = memories
     .filter(isTrusted)
     .map(
-      (each) => `[${[`#${each.id} ${each.kind}`, reachOf(each)].filter(Boolean).join(", ")}] ${inert(each.content)}`,
+      (each) =>
+        `[${[`#${each.id} ${each.kind}`, reachOf(each), markOf(each, timeZone)].filter(Boolean).join(", ")}] ${inert(each.content)}`,
     );
   const data = memories
     .filter((each) => !isTrusted(each))

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { quote } from "../capture/digest/quote.ts";
 import { digestEarlierSessions } from "../capture/store-sessions.ts";
+import { Updates } from "../changes/updates.ts";
 import { isoTime } from "../dates.ts";
 import { isDigest, type Memory } from "../model/memory.ts";
 import { label } from "../model/schemas.ts";
@@ -13,6 +14,7 @@ import { acceptApproval, requestApproval } from "./approval-request.ts";
 import { conclusionOn, notesOn } from "./file-notes.ts";
 import { HOOK_EVENTS } from "./hook-events.ts";
 import { lessonFor, withoutDismissed } from "./lessons.ts";
+import { withUpdates } from "./outdated.ts";
 import { fitting, framePieces, type Piece, tellable } from "./pieces.ts";
 import { isWorthAnswering, relevantTo } from "./relevant.ts";
 import { changeSession, currentSession, isOwnTalk, type Session, wasShown } from "./session.ts";
@@ -98,15 +100,24 @@ function only(pieces: Piece[]): Start {
   return { pieces, rulesLeftOut: 0 };
 }
 
+async function marked(context: Context, asked: HookInput, pieces: readonly Piece[]): Promise<readonly Piece[]> {
+  const { index, catalog } = await context.space.read();
+  const updates = new Updates(context, index, scopeHere(catalog, context.caller));
+  if (!pieces.some(({ memory }) => updates.of(memory))) return pieces;
+  const session = await currentSession(context, listenerOf(asked));
+  return withUpdates(pieces, updates, (update) => !update.muted && !wasShown(session, update), MOST_TOKENS);
+}
+
 /** Frames the pieces, and records after the reply that the session has them. */
-function inject(
+async function inject(
   context: Context,
   asked: HookInput,
-  { pieces, rulesLeftOut }: Start,
+  { pieces: chosen, rulesLeftOut }: Start,
   change: Partial<Session> = {},
-): HookAnswer {
+): Promise<HookAnswer> {
   const { engine, now, timeZone } = context;
   const { event } = asked;
+  const pieces = chosen.length > 0 ? await marked(context, asked, chosen) : chosen;
   if (isLate(context, asked) || (pieces.length === 0 && !change.has_subject)) return {};
   // The start of a long memory does not stand in for the part that a later prompt may need.
   const known = pieces.filter(({ isPreview, reason }) => !isPreview || reason === "file" || reason === "error");
@@ -155,7 +166,7 @@ async function answerPrompt(context: Context, asked: Asked): Promise<HookAnswer>
   const code = codeIn(prompt);
   if (code !== undefined) {
     const { approved, notice } = await acceptApproval(context, id, code);
-    return { ...inject(context, asked, only(approved.map((memory) => ({ memory, reason: "rule" })))), notice };
+    return { ...(await inject(context, asked, only(approved.map((memory) => ({ memory, reason: "rule" }))))), notice };
   }
   if (asked.emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now, unopened: true }));
   const before = await currentSession(context, id);

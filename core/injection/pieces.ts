@@ -1,4 +1,5 @@
 import type { Actor } from "../access/actor.ts";
+import { saidAt } from "../changes/updates.ts";
 import { isoTime } from "../dates.ts";
 import { isCurrent, isDigest, type Memory } from "../model/memory.ts";
 import { inScope, type Scope } from "../projects/scope.ts";
@@ -15,6 +16,7 @@ export const REASONS = {
   related: "a related session",
   answer: "it bears on the prompt",
   turn: "part of a turn that bears on the prompt",
+  update: "it changes a memory that was told",
   file: "about the file that was opened",
   error: "the same error came before",
 } as const;
@@ -29,6 +31,8 @@ export interface Piece {
   readonly isPreview?: boolean;
   /** For its label. Without it, the model could not tell why it is told this. */
   readonly remark?: string;
+  /** The newer memory that probably changes it. */
+  readonly update?: Memory;
 }
 
 /** Whether a hook may tell a memory at all. */
@@ -44,9 +48,11 @@ export function preview(memory: Memory, reason: Reason, length: number): Piece {
 
 export function framePieces(pieces: readonly Piece[], timeZone: string): string {
   return frameMemories(
-    pieces.map(({ memory, excerpt, remark }) => ({
+    pieces.map(({ memory, excerpt, remark, update }) => ({
       ...memory,
       remark,
+      outdated_by: update?.id,
+      outdated_since: update && isoTime(saidAt(update)),
       created_at: isoTime(memory.created_at),
       // A person approved the whole text. A part of it may say something else.
       ...(excerpt !== undefined && { content: isDigest(memory) ? excerpt : `${excerpt} [clipped]`, approved: false }),

@@ -163,3 +163,7 @@ export function isDigest({ ref, thread }: Pick<Memory, "ref" | "thread">): boole
 export function isCurrent({ state }: Pick<Memory, "state">): boolean {
   return state === "active" || state === "faded";
 }
+
+export function hasExpired({ expires_at }: Pick<Memory, "expires_at">, now: number): boolean {
+  return expires_at !== null && expires_at < now;
+}

@@ -10,6 +10,8 @@ export type InJson<Names extends FieldName> = {
 /** A memory as programs receive it. */
 export interface MemoryView extends InJson<Exclude<FieldName, FieldsLike<{ reach: "internal" }>>> {
   strength: number;
+  /** With `outdated_by`: when that update was said. */
+  outdated_since?: string;
 }
 
 export interface RevisionView {

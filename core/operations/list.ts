@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { Updates } from "../changes/updates.ts";
 import { filter, select } from "../filter.ts";
 import { strengthAt } from "../forgetting/strength.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
-import { type MemoryView, viewOf } from "../model/view.ts";
+import type { MemoryView } from "../model/view.ts";
 import { operation } from "../operation.ts";
 import { inScope, scopeOf } from "../projects/scope.ts";
 
@@ -30,7 +31,8 @@ export const list = operation({
       .map((memory) => ({ memory, key: ORDERS[asked.order](memory, now) }))
       .sort((a, b) => b.key - a.key || b.memory.id - a.memory.id);
     const page = found.slice(asked.offset, asked.offset + (asked.limit ?? Infinity));
-    return { memories: page.map(({ memory }) => viewOf(memory, now)), total: found.length };
+    const updates = new Updates(context, loaded.index, scope);
+    return { memories: page.map(({ memory }) => updates.view(memory)), total: found.length };
   },
 });
 

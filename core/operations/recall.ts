@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { Updates } from "../changes/updates.ts";
 import { readDate } from "../dates.ts";
 import { reinforceRecalled } from "../forgetting/reinforcement.ts";
 import { DEFAULT_RESULTS, LIMITS } from "../model/limits.ts";
 import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
 import { query } from "../model/schemas.ts";
-import { type MemoryView, rounded, viewOf } from "../model/view.ts";
+import { type MemoryView, rounded } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import { projectChoice } from "../projects/catalog.ts";
 import type { Scope } from "../projects/scope.ts";
@@ -13,6 +14,7 @@ import { withNotesOnPaths } from "../recall/by-path.ts";
 import type { Hit, Ranking } from "../recall/hit.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
+import { withoutStranded, withUpdatesFirst } from "../recall/updates-first.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { readEmbedded } from "../write/embed.ts";
 import { textsAt } from "../write/history.ts";
@@ -68,6 +70,7 @@ export interface Search extends Ranking, Packed {
   loaded: LoadedSpace;
   scope: Scope;
   asOf: number | undefined;
+  updates: Updates;
   visible(memory: Memory): boolean;
 }
 
@@ -99,12 +102,15 @@ export async function search(
     { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic },
   );
   const relevant = ranked.hits.filter((hit) => hit.dropped === null);
-  const best = withNotesOnPaths(relevant, () => loaded.lookup.all("withPaths").filter(visible), {
+  const matched = withNotesOnPaths(relevant, () => loaded.lookup.all("withPaths").filter(visible), {
     query,
     currentPath,
-  }).slice(0, k);
+  });
+  const updates = new Updates(context, loaded.index, scope, asOf);
+  const best = withUpdatesFirst(matched, updates, visible).slice(0, k);
   const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);
-  return { ...ranked, ...pack(worded, asked.budget), loaded, scope, asOf, visible };
+  const packed = withoutStranded(pack(worded, asked.budget), worded, updates);
+  return { ...ranked, ...packed, loaded, scope, asOf, visible, updates };
 }
 
 /** The reply to a search. Unless it is a peek or a look into the past, what matched is reinforced. */
@@ -116,7 +122,7 @@ export function deliver(context: Context, asked: RecallInput, found: Search): Re
   }
   const memories = kept.map(
     (hit): Recalled => ({
-      ...viewOf(hit.memory, context.now),
+      ...found.updates.view(hit.memory),
       score: rounded(hit.score),
       similarity: rounded(hit.similarity),
       bm25: rounded(hit.bm25),

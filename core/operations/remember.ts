@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { changeableMemory, requireWrite } from "../access/guards.ts";
+import { supersede } from "../changes/supersede.ts";
+import { Updates } from "../changes/updates.ts";
 import { dayOf, readDate } from "../dates.ts";
 import { reinforce } from "../forgetting/reinforcement.ts";
 import { guessCategory } from "../language/category.ts";
@@ -72,26 +74,29 @@ export const remember = operation({
         superseded_by: successor.id,
         valid_to: successor.created_at,
       };
-      const memory = same
+      let memory = same
         ? restate(context, draft, same, asked, incoming)
         : draft.add({ ...incoming, ...ended }, vectors);
       const outdated = [...named, ...known.outdated.filter(({ id }) => id !== asked.supersedes)];
       const conflicts = known.conflicts.filter(({ id }) => id !== asked.supersedes);
-      const replaced = outdated
-        .filter(({ id }) => id !== memory.id)
-        .map((old) =>
-          draft.edit(
-            old,
-            { state: "superseded", superseded_by: memory.id, valid_to: Math.max(created_at, old.created_at) },
-            now,
-          ),
-        );
+      const replaced: Memory[] = [];
+      for (const old of outdated.filter(({ id }) => id !== memory.id)) {
+        const after = supersede(draft, old, memory, { at: created_at, now });
+        replaced.push(after.old);
+        memory = after.successor;
+      }
       if (!same) relink(draft, memory, vectors, conflicts);
+      const marked = conflicts.map((old) =>
+        old.created_at <= created_at && (!old.approved || actor.mayApprove)
+          ? draft.put({ ...old, outdated_by: memory.id })
+          : old,
+      );
 
+      const updates = new Updates(context, draft.loaded.index);
       return {
-        ...viewOf(memory, now),
+        ...updates.view(memory),
         action: replaced.length > 0 ? "replace" : same ? "reinforce" : "new",
-        conflicts: conflicts.map((other) => viewOf(other, now)),
+        conflicts: marked.map((other) => updates.view(other)),
         replaced: replaced.map((old) => viewOf(old, now)),
         scrubbed: found,
       };

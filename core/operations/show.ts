@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { visibleMemory } from "../access/guards.ts";
+import { Updates } from "../changes/updates.ts";
 import type { EdgeKind } from "../model/edge.ts";
 import { isCurrent, type Memory } from "../model/memory.ts";
 import { id } from "../model/schemas.ts";
-import { type MemoryView, type RevisionView, viewOf, viewOfRevision } from "../model/view.ts";
+import { type MemoryView, type RevisionView, viewOfRevision } from "../model/view.ts";
 import { operation } from "../operation.ts";
 import { inPages, readHistory } from "../write/history.ts";
 
@@ -20,8 +21,10 @@ export interface Shown extends MemoryView {
 export const show = operation({
   action: "show",
   input: z.object({ id, links: z.int().min(0).max(200).default(10) }),
-  async run({ actor, ports, space, now }, asked): Promise<Shown> {
+  async run(context, asked): Promise<Shown> {
+    const { actor, ports, space } = context;
     const loaded = await space.read();
+    const updates = new Updates(context, loaded.index);
     const memory = visibleMemory(actor, loaded, asked.id);
     const entries = await ports.store.revisions(space.name, [memory.id]);
     const [newest = []] = inPages(entries.toReversed(), SHOWN_HISTORY_BYTES);
@@ -38,10 +41,10 @@ export const show = operation({
       const other = loaded.index.get(source === memory.id ? target : source);
       if (links.size >= asked.links) break;
       if (!other || links.has(other.id) || !isCurrent(other) || !actor.sees(other)) continue;
-      links.set(other.id, { ...viewOf(other, now), link: kind, weight });
+      links.set(other.id, { ...updates.view(other), link: kind, weight });
     }
     return {
-      ...viewOf(memory, now),
+      ...updates.view(memory),
       history: [...earlier, ...revisions.map(viewOfRevision)],
       ...(newest.length < entries.length && { history_omitted: entries.length - newest.length }),
       links: [...links.values()],

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { digestEarlierSessions } from "../capture/store-sessions.ts";
+import { Updates } from "../changes/updates.ts";
 import { isoTime } from "../dates.ts";
 import { MemoryError } from "../errors.ts";
 import { REASONS } from "../injection/pieces.ts";
@@ -58,9 +59,10 @@ export const showSession = operation({
     );
     const spoken = budget === undefined ? said : said.filter((memory) => !isStoredNarration(loaded.index, memory));
     const room = budget === undefined ? Infinity : budget - (isDigest(head) ? estimateTokens(head.content) : 0);
+    const updates = new Updates(context, loaded.index);
     const messages = within(spoken, room).map(
       ({ memory, content }): MessageView => ({
-        ...viewOf(memory, now),
+        ...updates.view(memory),
         ...(content !== memory.content && { content, clipped: true }),
       }),
     );

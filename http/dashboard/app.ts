@@ -20,6 +20,8 @@ const OFFERED = [
   "forget",
   "restore",
   "approve",
+  "conflict.list",
+  "conflict.settle",
   "project.list",
   "agent.list",
   "agent.add",

@@ -12,12 +12,15 @@ import { scoreTable } from "./score.ts";
 
 /** All that is known of a memory. `hit` is its place in the search beside it, if it has one. */
 export function renderDetail(memory: Shown, hit: Recalled | undefined): Child {
-  const { id, content, links, history, superseded_by, approved, kind, state } = memory;
+  const { id, content, links, history, superseded_by, outdated_by, outdated_since, approved, kind, state } = memory;
   const graph = { class: "button", href: memoryHref(id, "graph"), title: "Graph (g)", "aria-keyshortcuts": "g" };
   return [
     h("header", {}, h("h2", {}, `Memory #${id}`), badgesOf(memory)),
     h("p", { class: "content", dir: "auto" }, content),
     superseded_by !== null && h("p", { class: "hint" }, "Superseded by ", idLink(superseded_by), "."),
+    outdated_by !== null &&
+      outdated_since &&
+      h("p", { class: "hint" }, "Probably outdated by ", idLink(outdated_by), ` of ${dateOf(outdated_since)}.`),
     h(
       "div",
       { class: "actions" },

@@ -16,6 +16,7 @@ export function badgesOf(memory: MemoryView): Child {
     kind === "rule" && (approved ? badge("approved rule", "good") : badge("unapproved rule", "warn")),
     (kind === "episode" || kind === "recap") && badge(kind),
     state !== "active" && badge(state, state === "forgotten" ? "bad" : "warn"),
+    memory.outdated_since && badge("outdated", "warn"),
     pinned && badge("pinned", "accent"),
     visibility === "private" && badge("private"),
     isTeams(memory) && badge(`team · ${user_id}`, "accent"),
