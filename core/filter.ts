@@ -23,6 +23,7 @@ export const filter = z.object({
   agent_id: label.optional(),
   approved: z.boolean().optional(),
   pinned: z.boolean().optional(),
+  muted: z.boolean().optional(),
   /** Said on or after this date. */
   since: z.string().optional(),
   /** Said before this date. */
@@ -34,11 +35,11 @@ export const filter = z.object({
 });
 export type Filter = z.output<typeof filter>;
 
-const EQUAL_FIELDS = ["kind", "category", "origin", "thread", "agent_id", "approved", "pinned"] as const;
+const EQUAL_FIELDS = ["kind", "category", "origin", "thread", "agent_id", "approved", "pinned", "muted"] as const;
 
 /** The memories that the actor sees and that pass every part of the filter. */
 export function select(context: Context, { index, catalog }: LoadedSpace, wanted: Filter): Memory[] {
-  return [...index.all()].filter(passing(context, catalog, wanted));
+  return index.where(passing(context, catalog, wanted));
 }
 
 export function passing(
@@ -59,7 +60,7 @@ export function passing(
     (state === undefined || memory.state === state) &&
     memory.created_at >= since &&
     memory.created_at < before &&
-    fields.every((field) => memory[field] === wanted[field]) &&
+    (fields.length === 0 || fields.every((field) => memory[field] === wanted[field])) &&
     (!path || touches(memory, path)) &&
     (text === undefined || comparable(memory.content).includes(text));
 }

@@ -4,8 +4,10 @@ import { approve, mute, pin, restore, restoreMany } from "./operations/curate.ts
 import { exportRecords } from "./operations/export.ts";
 import { forget } from "./operations/forget.ts";
 import { importRecords } from "./operations/import.ts";
+import { listLessons } from "./operations/lessons.ts";
 import { count, list } from "./operations/list.ts";
 import { maintain } from "./operations/maintain.ts";
+import { overview } from "./operations/overview.ts";
 import { joinProjects, linkProject, listProjects, renameProject } from "./operations/projects.ts";
 import { recall } from "./operations/recall.ts";
 import { remember } from "./operations/remember.ts";
@@ -23,6 +25,7 @@ export const operations = {
   recall,
   list,
   count,
+  overview,
   show,
   forget,
   restore,
@@ -39,6 +42,7 @@ export const operations = {
   "project.rename": renameProject,
   "project.merge": joinProjects,
   "project.link": linkProject,
+  "lesson.list": listLessons,
   "session.list": listSessions,
   "session.show": showSession,
   "session.forget": forgetSession,

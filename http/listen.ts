@@ -28,7 +28,7 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-type Handler = (request: Request) => Response | Promise<Response>;
+export type Handler = (request: Request) => Response | Promise<Response>;
 
 export async function listen(handle: Handler, { host, port, tls }: Address): Promise<Listening> {
   const answer = getRequestListener(handle, { overrideGlobalObjects: false });

@@ -35,6 +35,8 @@ export const ASSET_FILES = {
   "web/styles/base.css": fromRoot("web/styles/base.css"),
   "web/styles/frame.css": fromRoot("web/styles/frame.css"),
   "web/styles/memories.css": fromRoot("web/styles/memories.css"),
+  "web/styles/sessions.css": fromRoot("web/styles/sessions.css"),
+  "web/styles/text.css": fromRoot("web/styles/text.css"),
   "web/styles/charts.css": fromRoot("web/styles/charts.css"),
 };
 

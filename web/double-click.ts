@@ -5,9 +5,9 @@
 export function guardDoubleClicks(): void {
   let first: unknown;
   const guard = (event: MouseEvent): void => {
-    const control = event.target instanceof Element && event.target.closest<HTMLElement>("a, button");
-    // A control that is drawn again keeps its `data-focus`, so Next can be clicked quickly.
-    const identity = control && (control.dataset.focus ?? control);
+    const control = event.target instanceof Element ? event.target.closest<HTMLElement>("a, button") : null;
+    // A control that is drawn again keeps its `data-focus` and its label, so Next can be clicked quickly.
+    const identity = control?.dataset.focus ? `${control.dataset.focus} ${control.textContent}` : control;
     if (event.detail <= 1) first = identity;
     else if (control && identity !== first) {
       event.preventDefault();

@@ -24,6 +24,10 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
+export function countedMemories(count: number): string {
+  return counted(count, "memory", "memories");
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

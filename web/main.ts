@@ -5,19 +5,27 @@ import { fill, h } from "./dom.ts";
 import { guardDoubleClicks } from "./double-click.ts";
 import { graphView } from "./graph/view.ts";
 import { pressShortcut } from "./keyboard.ts";
+import { lessonsView } from "./lessons.ts";
 import { memoriesView } from "./memories/view.ts";
 import { button } from "./parts/button.ts";
 import { errorState } from "./parts/notice.ts";
 import { toasts } from "./parts/toast.ts";
 import { reviewView } from "./review.ts";
 import { currentRoute } from "./route.ts";
+import { sessionsView } from "./sessions/list.ts";
+import { sessionView } from "./sessions/view.ts";
 import { createSidebar } from "./sidebar.ts";
+import { statusView } from "./status/view.ts";
 import { onChange, type View } from "./view.ts";
 
 function start(viewer: Viewer): void {
   const memories = memoriesView();
   const others = new Map<string | undefined, View>([
     ["graph", graphView()],
+    ["sessions", sessionsView()],
+    ["session", sessionView()],
+    ["lessons", lessonsView()],
+    ["status", statusView()],
     ["review", reviewView(viewer)],
     ["agents", agentsView()],
   ]);
@@ -32,6 +40,7 @@ function start(viewer: Viewer): void {
     if (view !== shown) {
       const hadFocus = main.contains(document.activeElement);
       fill(main, view.element);
+      main.scrollTop = 0;
       if (hadFocus) main.focus();
       document.title = `${view.title} · memory`;
       shown = view;
@@ -46,13 +55,19 @@ function start(viewer: Viewer): void {
   addEventListener("keydown", pressShortcut);
   guardDoubleClicks();
   onChange(() => render(true));
-  // Agents write while the tab is away. A rule that is being read for approval must not change under the reader.
-  document.addEventListener("visibilitychange", () => !document.hidden && shown === memories && render(true));
+  // Agents write while the tab is away. What is being read, or judged, must not change under the reader.
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) return;
+    if (shown === memories || currentRoute().view === "status") render(true);
+    else sidebar.update(currentRoute(), true);
+  });
   render(true);
 }
 
 // A new link, pasted into a tab that is open at the same port, changes only the fragment.
 addEventListener("hashchange", () => currentRoute().token && location.reload());
-signIn().then(start, (error: unknown) =>
-  fill(document.body, h("main", { class: "alone" }, errorState("Cannot open the dashboard", error))),
-);
+signIn().then(start, (error: unknown) => {
+  fill(document.body, h("main", { class: "alone" }, errorState("Cannot open the dashboard", error)));
+  // A bookmark that was opened too early goes on once the link has been opened in another tab.
+  addEventListener("storage", () => location.reload());
+});

@@ -10,6 +10,11 @@ type Field =
   | "category"
   | "origin"
   | "agent"
+  | "days"
+  | "branch"
+  | "client"
+  | "session"
+  | "part"
   | "order"
   | "page";
 
@@ -34,7 +39,14 @@ export function go(changes: Route, how: "assign" | "replace" = "assign"): void {
   location[how](hrefWith(changes));
 }
 
-/** A memory's own address, in the project that is chosen. */
+/** A memory's own address: beside the list that is open, or else in the project that is chosen. */
 export function memoryHref(id: number, view?: "graph"): string {
-  return hrefWith({ view, id: String(id), ...(currentRoute().view !== undefined && { page: undefined }) });
+  const here = currentRoute();
+  const isListed = here.view === undefined || here.view === "graph";
+  return hrefOf({ ...(isListed ? here : { project: here.project }), view, id: String(id) });
+}
+
+/** A session's own address, at one of its messages if that is given. */
+export function sessionHref(session: string, message?: number): string {
+  return hrefOf({ view: "session", project: currentRoute().project, session, id: message?.toString() });
 }

@@ -1,5 +1,6 @@
 /** How much of a digest a hook tells: most of the branch's last one, and the gist of a related one. */
-import { type DigestLine, type Label, linesOf, NOTHING_LEFT, textOf } from "../capture/digest/digest-text.ts";
+import { type DigestLine, type Label, linesOf, textOf } from "../capture/digest/digest-lines.ts";
+import { NOTHING_LEFT } from "../capture/digest/digest-text.ts";
 import { listedAsOpen } from "../capture/digest/open-work.ts";
 import { cutTo, quote } from "../capture/digest/quote.ts";
 import { lastActive } from "../capture/digest/refresh.ts";

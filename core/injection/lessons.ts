@@ -9,7 +9,7 @@ const LESSON_LENGTH = 450;
 const STANDING = { count: 4, age: 90 * DAY };
 
 /** Each session keeps a lesson of its own. These are the lessons of one failure, the one to tell first. */
-function byFailure(lessons: readonly Memory[]): Memory[][] {
+export function byFailure(lessons: readonly Memory[]): Memory[][] {
   const hasFix = ({ content }: Memory): number => Number(!content.endsWith("is not on the path here."));
   const groups = Map.groupBy(lessons, (lesson) => keysOf(lesson).failure ?? lesson.uid).values();
   return [...groups].map((group) => group.sort((a, b) => hasFix(b) - hasFix(a) || b.created_at - a.created_at));

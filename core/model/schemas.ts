@@ -38,3 +38,9 @@ export const id = z.int(ID).min(0, ID);
 const TIME = "must be an ISO 8601 time, such as 2026-05-08T13:56:00Z";
 export const time = z.string(TIME).transform(parseTime).pipe(z.number(TIME));
 export { parseTime };
+
+/** Which part of a listing is wanted. Without a limit, all of it. */
+export const paging = {
+  limit: z.int("must be a whole number").min(0).optional(),
+  offset: z.int("must be a whole number").min(0).default(0),
+};

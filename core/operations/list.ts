@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Updates } from "../changes/updates.ts";
-import { filter, select } from "../filter.ts";
+import { filter, passing, select } from "../filter.ts";
 import { strengthAt } from "../forgetting/strength.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
+import { paging } from "../model/schemas.ts";
 import type { MemoryView } from "../model/view.ts";
 import { operation } from "../operation.ts";
 import { inScope, scopeOf } from "../projects/scope.ts";
@@ -18,23 +19,39 @@ export const list = operation({
   action: "list",
   input: filter.extend({
     all_projects: z.boolean().default(false),
-    limit: z.int("must be a whole number").min(0).optional(),
-    offset: z.int("must be a whole number").min(0).default(0),
+    ...paging,
     order: z.enum(["newest", "strength", "recalls"]).default("newest"),
   }),
   async run(context, asked): Promise<{ memories: MemoryView[]; total: number }> {
     const { caller, space, now } = context;
     const loaded = await space.read();
     const scope = scopeOf(loaded.catalog, asked, caller);
-    const found = select(context, loaded, { ...asked, state: asked.state ?? "active" })
-      .filter((memory) => inScope(scope, memory))
-      .map((memory) => ({ memory, key: ORDERS[asked.order](memory, now) }))
-      .sort((a, b) => b.key - a.key || b.memory.id - a.memory.id);
-    const page = found.slice(asked.offset, asked.offset + (asked.limit ?? Infinity));
+    const passes = passing(context, loaded.catalog, { ...asked, state: asked.state ?? "active" });
+    const found = loaded.index.where((memory) => passes(memory) && inScope(scope, memory));
+    const keyOf = ORDERS[asked.order];
+    const page = highest(found, (memory) => keyOf(memory, now), asked.offset + (asked.limit ?? Infinity));
     const updates = new Updates(context, loaded.index, scope);
-    return { memories: page.map(({ memory }) => updates.view(memory)), total: found.length };
+    return { memories: page.slice(asked.offset).map((memory) => updates.view(memory)), total: found.length };
   },
 });
+
+/** The `count` memories with the highest keys; of equals, the later. A first page is had without sorting them all. */
+function highest(memories: readonly Memory[], keyOf: (memory: Memory) => number, count: number): Memory[] {
+  const best: { memory: Memory; key: number }[] = [];
+  const trim = (): void => void best.sort((a, b) => b.key - a.key || b.memory.id - a.memory.id).splice(count);
+  let bar: (typeof best)[number] | undefined;
+  // The newest were mostly stored last, so from the end the bar rises at once.
+  for (let at = memories.length - 1; at >= 0 && count > 0; at--) {
+    const memory = memories[at];
+    const key = keyOf(memory);
+    if (bar && (key - bar.key || memory.id - bar.memory.id) < 0) continue;
+    if (best.push({ memory, key }) < 2 * count) continue;
+    trim();
+    bar = best.at(-1);
+  }
+  trim();
+  return best.map(({ memory }) => memory);
+}
 
 export interface Counts {
   /** Those that still hold: active or faded. */
@@ -62,6 +79,6 @@ export const count = operation({
   },
 });
 
-function zeroes<Name extends string>(names: readonly Name[]): Record<Name, number> {
+export function zeroes<Name extends string>(names: readonly Name[]): Record<Name, number> {
   return Object.fromEntries(names.map((name) => [name, 0])) as Record<Name, number>;
 }

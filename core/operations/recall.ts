@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Updates } from "../changes/updates.ts";
 import { readDate } from "../dates.ts";
+import { filter, passing } from "../filter.ts";
 import { reinforceRecalled } from "../forgetting/reinforcement.ts";
 import { DEFAULT_RESULTS, LIMITS } from "../model/limits.ts";
 import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
@@ -12,6 +13,7 @@ import type { Scope } from "../projects/scope.ts";
 import { inScope, scopeOf } from "../projects/scope.ts";
 import { withNotesOnPaths } from "../recall/by-path.ts";
 import type { Hit, Ranking } from "../recall/hit.ts";
+import { matchedWords } from "../recall/matched-words.ts";
 import { type Packed, pack } from "../recall/pack.ts";
 import { rank } from "../recall/rank.ts";
 import { withoutStranded, withUpdatesFirst } from "../recall/updates-first.ts";
@@ -34,6 +36,8 @@ export const recallInput = z.object({
   peek: z.boolean().default(false),
   fast: z.boolean().default(false),
   kind: z.enum(KINDS).optional(),
+  /** These narrow it as they do a listing. With a state it may find what no longer holds, and so it is a peek. */
+  ...filter.pick({ category: true, origin: true, agent_id: true, pinned: true, muted: true, state: true }).shape,
   /** Said on or after, and before, these dates. */
   since: z.string().optional(),
   before: z.string().optional(),
@@ -53,6 +57,8 @@ export interface Recalled extends MemoryView {
   /** `content` is only the matching part of a memory too long for the budget. */
   clipped?: true;
   signals?: Hit["signals"];
+  /** With `explain`: its words that the query matched. */
+  matched_words?: string[];
 }
 
 export interface Recollection {
@@ -80,19 +86,16 @@ export async function search(
   asked: RecallInput,
   allowed?: (memory: Memory) => boolean,
 ): Promise<Search> {
-  const { actor, caller, ports, space, now, timeZone } = context;
+  const { caller, ports, space, now, timeZone } = context;
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
   const loaded = await readEmbedded(ports, space);
   const scope = scopeOf(loaded.catalog, asked, caller);
-  const since = asked.since === undefined ? -Infinity : readDate(asked.since, timeZone, "start", now);
-  const before = asked.before === undefined ? Infinity : readDate(asked.before, timeZone, "start", now);
+  // A project's scope takes in the global memories too, which its filter would not.
+  const passes = passing(context, loaded.catalog, { ...asked, project: undefined });
   const visible = (memory: Memory): boolean =>
-    (asOf === undefined ? isCurrent(memory) : heldAt(memory, asOf)) &&
+    (asOf === undefined ? asked.state !== undefined || isCurrent(memory) : heldAt(memory, asOf)) &&
     inScope(scope, memory) &&
-    actor.sees(memory) &&
-    (asked.kind === undefined || memory.kind === asked.kind) &&
-    memory.created_at >= since &&
-    memory.created_at < before &&
+    passes(memory) &&
     (allowed === undefined || allowed(memory));
 
   const { query, k, fast, ranking, automatic } = asked;
@@ -116,7 +119,7 @@ export async function search(
 /** The reply to a search. Unless it is a peek or a look into the past, what matched is reinforced. */
 export function deliver(context: Context, asked: RecallInput, found: Search): Recollection {
   const { kept, omitted, degraded, loaded, scope, asOf, visible } = found;
-  if (!asked.peek && asOf === undefined) {
+  if (!asked.peek && asOf === undefined && asked.state === undefined) {
     const matches = kept.filter((hit) => hit.match || hit.memory.state === "faded").map((hit) => hit.memory);
     reinforceRecalled(context, loaded, { matches, project: scope === "all" ? null : scope.project, visible });
   }
@@ -131,7 +134,7 @@ export function deliver(context: Context, asked: RecallInput, found: Search): Re
         content: `${hit.excerpt} [clipped: part of memory ${hit.memory.id}]`,
         clipped: true,
       }),
-      ...(asked.explain && { signals: hit.signals }),
+      ...(asked.explain && { signals: hit.signals, matched_words: matchedWords(asked.query, hit.memory.content) }),
     }),
   );
   const partial = [...degraded, ...stillEmbedding(found)];

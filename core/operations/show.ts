@@ -29,7 +29,7 @@ export const show = operation({
     const entries = await ports.store.revisions(space.name, [memory.id]);
     const [newest = []] = inPages(entries.toReversed(), SHOWN_HISTORY_BYTES);
     const revisions = (await Array.fromAsync(readHistory(ports.store, space.name, newest.reverse()))).flat();
-    const superseded = [...loaded.index.all()].filter((other) => other.superseded_by !== null && actor.sees(other));
+    const superseded = loaded.index.where((other) => other.superseded_by !== null && actor.sees(other));
     const earlier = predecessors(memory, superseded).map(({ id, content, created_at, valid_to }) => ({
       id,
       ...viewOfRevision({ content, written_at: created_at, replaced_at: valid_to ?? memory.created_at }),

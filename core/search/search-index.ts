@@ -67,6 +67,11 @@ export class SearchIndex {
     for (const memory of this.#memories) if (memory) yield memory;
   }
 
+  /** Those that pass a test. In a large space this is several times quicker than going through `all`. */
+  where(passes: Visible): Memory[] {
+    return this.#memories.filter((memory): memory is Memory => memory !== null && passes(memory));
+  }
+
   slotOf(id: number): number | undefined {
     return this.#slots.get(id);
   }

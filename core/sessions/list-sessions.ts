@@ -4,7 +4,7 @@ import { digestEarlierSessions } from "../capture/store-sessions.ts";
 import { readDate } from "../dates.ts";
 import { filter, passing } from "../filter.ts";
 import { isCurrent, type Memory } from "../model/memory.ts";
-import { label, query } from "../model/schemas.ts";
+import { label, paging, query } from "../model/schemas.ts";
 import { type Context, operation } from "../operation.ts";
 import { recallInput, search } from "../operations/recall.ts";
 import { touches } from "../projects/path-match.ts";
@@ -23,8 +23,7 @@ const input = filter.extend({
   file: z.string().optional(),
   client: label.optional(),
   all_projects: z.boolean().default(false),
-  limit: z.int("must be a whole number").min(0).optional(),
-  offset: z.int("must be a whole number").min(0).default(0),
+  ...paging,
 });
 
 export interface Sessions {

@@ -1,17 +1,15 @@
 import * as z from "zod";
 import { digestEarlierSessions } from "../capture/store-sessions.ts";
 import { Updates } from "../changes/updates.ts";
-import { isoTime } from "../dates.ts";
 import { MemoryError } from "../errors.ts";
-import { REASONS } from "../injection/pieces.ts";
-import { SESSION_BOOKMARK, type Session, type Told } from "../injection/session.ts";
 import { isStoredNarration } from "../injection/turns.ts";
 import { isCurrent, isDigest, type Memory } from "../model/memory.ts";
-import { label } from "../model/schemas.ts";
+import { id, label, paging } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
-import { type Context, operation } from "../operation.ts";
+import { operation } from "../operation.ts";
 import { estimateTokens } from "../recall/pack.ts";
 import { membersOf, type SessionView, viewOfSession } from "./session-view.ts";
+import { type ToldView, toldTo } from "./told.ts";
 
 /** What a message costs beside its text, and the least of its text that is worth giving, in tokens. */
 const OVERHEAD = 15;
@@ -25,16 +23,11 @@ export interface Turn {
   replies: MessageView[];
 }
 
-export interface ToldView extends Omit<Told, "at" | "id"> {
-  at: string;
-  why: string;
-  /** Whether it was told to one of the session's subagents. */
-  subagent: boolean;
-  memory: MemoryView;
-}
-
 export interface ShownSession extends SessionView {
   turns: Turn[];
+  /** How many messages it has, and how many of them come before these turns. */
+  messages: number;
+  offset: number;
   /** How many messages from its middle did not fit the budget. */
   omitted: number;
   lessons: MemoryView[];
@@ -44,8 +37,15 @@ export interface ShownSession extends SessionView {
 
 export const showSession = operation({
   action: "show the session",
-  input: z.object({ id: label, budget: z.int("must be a whole number of tokens").min(1).optional() }),
-  async run(context, { id, budget }): Promise<ShownSession> {
+  input: z.object({
+    id: label,
+    budget: z.int("must be a whole number of tokens").min(1).optional(),
+    /** In messages. */
+    ...paging,
+    /** In place of an offset: the page of `limit` messages that holds this memory. */
+    around: id.optional(),
+  }),
+  async run(context, { id, budget, limit, around, ...asked }): Promise<ShownSession> {
     const { actor, space, now } = context;
     await digestEarlierSessions(context);
     const loaded = await space.read();
@@ -60,7 +60,10 @@ export const showSession = operation({
     const spoken = budget === undefined ? said : said.filter((memory) => !isStoredNarration(loaded.index, memory));
     const room = budget === undefined ? Infinity : budget - (isDigest(head) ? estimateTokens(head.content) : 0);
     const updates = new Updates(context, loaded.index);
-    const messages = within(spoken, room).map(
+    const place = spoken.findIndex((memory) => memory.id === around);
+    const offset = place >= 0 && limit ? place - (place % limit) : asked.offset;
+    const page = spoken.slice(offset, offset + (limit ?? Infinity));
+    const messages = within(page, room).map(
       ({ memory, content }): MessageView => ({
         ...updates.view(memory),
         ...(content !== memory.content && { content, clipped: true }),
@@ -69,9 +72,11 @@ export const showSession = operation({
     return {
       ...viewOfSession(head, members[members.length - 1]),
       turns: turnsOf(messages),
-      omitted: spoken.length - messages.length,
+      messages: spoken.length,
+      offset,
+      omitted: page.length - messages.length,
       lessons: members.filter(({ kind }) => kind === "lesson").map((lesson) => viewOf(lesson, now)),
-      told: actor.isAgent ? [] : await toldTo(context, head.thread ?? id),
+      told: actor.isAgent ? [] : await toldTo(context, head.thread ?? id, said),
     };
   },
 });
@@ -109,23 +114,4 @@ function turnsOf(messages: readonly MessageView[]): Turn[] {
     if (!isRequest) turns[turns.length - 1].replies.push(message);
   }
   return turns;
-}
-
-async function toldTo({ actor, ports, space, now }: Context, id: string): Promise<ToldView[]> {
-  const { index } = await space.read();
-  const key = SESSION_BOOKMARK + id;
-  const sessions = [...(await ports.store.bookmarks(space.name, key))].filter(
-    ([name]) => name === key || name.startsWith(`${key}/`),
-  );
-  const told = sessions.flatMap(([name, session]) =>
-    ((session as Partial<Session>).told ?? []).map((each) => ({ ...each, subagent: name !== key })),
-  );
-  return told
-    .sort((a, b) => a.at - b.at)
-    .flatMap(({ id, at, ...rest }) => {
-      const memory = index.get(id);
-      return memory && actor.sees(memory)
-        ? [{ ...rest, at: isoTime(at), why: REASONS[rest.reason], memory: viewOf(memory, now) }]
-        : [];
-    });
 }

@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test
 import { Home, until } from "../support/home.ts";
 import { CHROMIUM } from "../support/services.ts";
 import { launchBrowser, startDashboard } from "./dashboard.ts";
+import { controlsOf, faultsOf, openPage } from "./visit.ts";
 
 const MARKUP = `<script>window.ran = 1</script><img src=x onerror="window.ran = 1"> is what the scanner flagged`;
 const DEPLOY = "Production deploys go out from the release branch";
@@ -17,22 +18,11 @@ const RECORDS = [
 
 describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
   const home = new Home();
-  const faults = [];
-  let [browser, dashboard, page] = [];
+  let [browser, dashboard, page, faults] = [];
 
-  const button = (name, within = page) => within.getByRole("button", { name, exact: true });
-  const row = (text) => page.locator(".row", { hasText: text });
+  const { button, row, goTo, settled } = controlsOf(() => page);
   const detail = () => page.getByRole("article");
-  const goTo = (name) => page.getByRole("navigation").getByRole("link", { name }).click();
   const stored = async (match) => (await home.json(["list", "--state", "all", "--match", match])).memories[0];
-  const settled = () => until(async () => (await page.locator("[aria-busy]").count()) === 0);
-
-  async function openPage(url, options) {
-    const opened = await (await browser.newContext(options)).newPage();
-    opened.setDefaultTimeout(60_000);
-    await opened.goto(url);
-    return opened;
-  }
 
   async function open(text) {
     await page.goto(`${dashboard.origin}/#id=${(await stored(text)).id}`);
@@ -43,10 +33,8 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
   beforeAll(async () => {
     [browser] = await Promise.all([launchBrowser(home), home.import(RECORDS)]);
     dashboard = await startDashboard(home);
-    page = await openPage(dashboard.url);
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(dashboard.origin) || faults.push(request.url()));
+    page = await openPage(browser, dashboard.url);
+    faults = faultsOf(page, dashboard.origin);
     await page.getByText("60 active memories").waitFor();
   });
 
@@ -60,7 +48,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
 
   test("the link lets in one browser, which stays signed in", async () => {
     expect(page.url()).not.toContain(dashboard.token);
-    const stranger = await openPage(dashboard.url);
+    const stranger = await openPage(browser, dashboard.url);
     expect(await stranger.getByRole("alert").innerText()).toContain("was used already");
     await stranger.context().close();
 
@@ -226,7 +214,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     await page.getByRole("link", { name: "Graph" }).click();
     await page.getByRole("group", { name: "Linked memories" }).getByRole("link", { name: ROLLBACK }).click();
     await page.getByText(`Around memory #${(await stored(ROLLBACK)).id}`).waitFor();
-    expect(await page.locator(".depth-1").allInnerTexts()).toContain(DEPLOY);
+    expect(await page.locator(".depth-1 .text").allInnerTexts()).toContain(DEPLOY);
   });
 
   test("a memory is added, found and pinned with the keyboard alone", async () => {
@@ -280,7 +268,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
       "2026-05-09T01:30Z",
     ]);
     await using unattended = await startDashboard(user, { onTerminal: false });
-    const phone = await openPage(unattended.url, {
+    const phone = await openPage(browser, unattended.url, {
       viewport: { width: 360, height: 700 },
       colorScheme: "dark",
       timezoneId: "America/Los_Angeles",

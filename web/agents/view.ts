@@ -5,6 +5,7 @@ import { ago } from "../format.ts";
 import { badge } from "../parts/badges.ts";
 import { button } from "../parts/button.ts";
 import { emptyState } from "../parts/notice.ts";
+import { page } from "../parts/page.ts";
 import { Panel } from "../parts/panel.ts";
 import { hrefOf } from "../route.ts";
 import type { View } from "../view.ts";
@@ -12,16 +13,12 @@ import { addAgent, replaceKey, revokeKey } from "./forms.ts";
 
 export function agentsView(): View {
   const list = new Panel(h("section", { "aria-label": "Agents" }));
-  const element = h(
-    "div",
-    { class: "page" },
-    h(
-      "header",
-      {},
-      h("h1", {}, "Agents"),
-      h("p", {}, "A key gives an agent a name, a private corner, and only the rights that you choose."),
-      button("Add an agent", addAgent, { icon: "add", shortcut: "n", class: "primary" }),
-    ),
+  const element = page(
+    {
+      title: "Agents",
+      purpose: "A key gives an agent a name, a private corner, and only the rights that you choose.",
+      control: button("Add an agent", addAgent, { icon: "add", shortcut: "n", class: "primary" }),
+    },
     list.element,
   );
   return { title: "Agents", element, update: () => void list.show(load) };

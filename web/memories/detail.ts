@@ -1,22 +1,24 @@
 import type { Recalled } from "../../core/operations/recall.ts";
 import type { Shown } from "../../core/operations/show.ts";
 import { type Child, h } from "../dom.ts";
-import { ago, counted, dateOf, percent, preview } from "../format.ts";
+import { counted, dateOf, percent } from "../format.ts";
 import { LINK_MEANINGS } from "../graph/link-meanings.ts";
-import { badgesOf } from "../parts/badges.ts";
+import { badgesOf, isTeams } from "../parts/badges.ts";
 import { icon } from "../parts/icon.ts";
-import { hrefOf, memoryHref } from "../route.ts";
+import { factList, timeAgo } from "../parts/page.ts";
+import { hrefOf, memoryHref, sessionHref } from "../route.ts";
+import { previewText, storedText } from "../text/stored-text.ts";
 import { actionsFor } from "./actions.ts";
 import { decayCurve } from "./curve.ts";
 import { scoreTable } from "./score.ts";
 
-/** All that is known of a memory. `hit` is its place in the search beside it, if it has one. */
-export function renderDetail(memory: Shown, hit: Recalled | undefined): Child {
-  const { id, content, links, history, superseded_by, outdated_by, outdated_since, approved, kind, state } = memory;
+/** All that is known of a memory. `hit` is its place in the search beside it, if it has one, and `pattern` what that matched. */
+export function renderDetail(memory: Shown, hit: Recalled | undefined, pattern: RegExp | undefined): Child {
+  const { id, content, links, history, superseded_by, outdated_by, outdated_since, approved, kind, state, thread } = memory;
   const graph = { class: "button", href: memoryHref(id, "graph"), title: "Graph (g)", "aria-keyshortcuts": "g" };
   return [
     h("header", {}, h("h2", {}, `Memory #${id}`), badgesOf(memory)),
-    h("p", { class: "content", dir: "auto" }, content),
+    storedText(content, pattern),
     superseded_by !== null && h("p", { class: "hint" }, "Superseded by ", idLink(superseded_by), "."),
     outdated_by !== null &&
       outdated_since &&
@@ -26,13 +28,16 @@ export function renderDetail(memory: Shown, hit: Recalled | undefined): Child {
       { class: "actions" },
       actionsFor(memory),
       h("a", graph, icon("graph"), "Graph"),
+      thread !== null &&
+        !isTeams(memory) &&
+        h("a", { class: "button", href: sessionHref(thread, id) }, icon("session"), "Read the conversation"),
       kind === "rule" && state === "active" && !approved && h("a", { class: "button", href: "#view=review" }, "Review"),
     ),
     hit && section("Why it ranks here", `score ${hit.score.toFixed(2)}`, scoreTable(hit)),
     section("Strength", percent(memory.strength), decayCurve(memory)),
     section("Links", "", links.length > 0 ? linkList(memory) : h("p", { class: "hint" }, "Nothing is linked to it.")),
     section("History", history.length > 0 ? counted(history.length, "earlier text") : "", timeline(memory)),
-    section("Details", "", factList(memory)),
+    section("Details", "", details(memory)),
   ];
 }
 
@@ -52,7 +57,7 @@ function linkList({ links }: Shown): HTMLElement {
       h(
         "a",
         { href: memoryHref(id) },
-        h("span", { class: "text", dir: "auto" }, preview(content)),
+        previewText(content),
         h("span", { class: "hint", title: `Weight ${weight.toFixed(2)}` }, LINK_MEANINGS[link]),
       ),
     ),
@@ -70,7 +75,7 @@ function timeline({ history, created_at }: Shown): HTMLElement {
         "li",
         {},
         h("span", { class: "hint" }, dateOf(written_at), id !== undefined && [" · as ", idLink(id)]),
-        h("p", { class: "content", dir: "auto" }, content),
+        storedText(content),
       ),
     );
   return h(
@@ -81,24 +86,20 @@ function timeline({ history, created_at }: Shown): HTMLElement {
   );
 }
 
-function factList(memory: Shown): HTMLElement {
+function details(memory: Shown): HTMLElement {
   const { agent_id, last_accessed_at } = memory;
-  const facts: Record<string, Child> = {
+  return factList({
     Project: memory.project ?? "global",
     Kind: `${memory.kind}, ${memory.category}`,
     Importance: memory.importance.toFixed(2),
     Recalls: String(Number(memory.recall_count.toFixed(1))),
-    "Last used": h("time", { datetime: last_accessed_at, title: dateOf(last_accessed_at) }, ago(last_accessed_at)),
+    "Last used": timeAgo(last_accessed_at),
     Origin: memory.origin,
     Agent: h("a", { href: hrefOf({ agent: agent_id }) }, agent_id),
     Speaker: memory.speaker,
     Thread: memory.thread,
+    Branch: memory.branch,
+    Client: memory.client,
     Files: memory.context_paths.join(", "),
-  };
-  const known = Object.entries(facts).filter(([, value]) => value);
-  return h(
-    "dl",
-    {},
-    known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-  );
+  });
 }

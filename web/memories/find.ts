@@ -1,3 +1,5 @@
+import type { Filter } from "../../core/filter.ts";
+import { DAY } from "../../core/forgetting/strength.ts";
 import { CATEGORIES, KINDS, ORIGINS } from "../../core/model/memory.ts";
 import type { MemoryView } from "../../core/model/view.ts";
 import type { Recalled } from "../../core/operations/recall.ts";
@@ -5,12 +7,11 @@ import { call } from "../api.ts";
 import { oneOf } from "../parts/fields.ts";
 import { pageOf, windowOf } from "../parts/pager.ts";
 import type { Route } from "../route.ts";
+import { phrasePattern, wordsPattern } from "../text/matches.ts";
 import { shelfOf } from "./shelves.ts";
 
 const RANKED_RESULTS = 30;
-
-/** Undoes all that a recall cannot filter or order by. */
-export const RANKABLE: Route = { exact: "", shelf: "", category: "", origin: "", agent: "", order: "", page: "" };
+const ORDER_FIELDS = { strength: "strength", recalls: "recall_count" } as const;
 
 export type Found = { ranked: true; memories: Recalled[]; partial: string[] } | Listed;
 
@@ -20,29 +21,44 @@ export interface Listed {
   total: number;
 }
 
-/** A search is ranked as an agent's recall is. Where that cannot be, it looks for the exact text. */
-export function isRanked(route: Route): boolean {
-  const { q, exact, category, origin, agent, order } = route;
-  return Boolean(q?.trim()) && shelfOf(route).name === "active" && !(exact || category || origin || agent || order);
+/** A search is ranked as an agent's recall is, unless the exact text was asked for. */
+export function isRanked({ q, exact }: Route): boolean {
+  return Boolean(q?.trim()) && !exact;
+}
+
+/** What the toolbar narrows a shelf to. */
+export function filterOf(route: Route): Filter {
+  const since = new Date(Date.now() - Number(route.days) * DAY);
+  return {
+    project: route.project,
+    kind: oneOf(KINDS, route.kind),
+    category: oneOf(CATEGORIES, route.category),
+    origin: oneOf(ORIGINS, route.origin),
+    agent_id: route.agent,
+    since: since.toJSON() ?? undefined,
+    match: isRanked(route) ? undefined : route.q?.trim() || undefined,
+  };
 }
 
 /** Changes nothing in the store: looking at a memory here is not a use of it. */
 export async function find(route: Route): Promise<Found> {
-  const query = route.q?.trim() || undefined;
-  const common = { project: route.project, kind: oneOf(KINDS, route.kind) };
-  if (query && isRanked(route)) {
-    const found = await call("recall", { ...common, query, k: RANKED_RESULTS, peek: true, explain: true });
-    return { ranked: true, memories: found.memories, partial: found.partial ?? [] };
+  const shelf = shelfOf(route);
+  const wanted = { ...filterOf(route), ...shelf.filter };
+  const order = oneOf(["strength", "recalls"], route.order);
+  if (!isRanked(route)) {
+    return { ranked: false, ...(await call("list", { ...wanted, ...windowOf(pageOf(route)), order })) };
   }
-  const listed = await call("list", {
-    ...common,
-    ...shelfOf(route).filter,
-    ...windowOf(pageOf(route)),
-    match: query,
-    category: oneOf(CATEGORIES, route.category),
-    origin: oneOf(ORIGINS, route.origin),
-    agent_id: route.agent,
-    order: oneOf(["strength", "recalls"], route.order),
-  });
-  return { ranked: false, ...listed };
+  // An agent's recall reaches faded memories too.
+  const state = shelf.name === "active" ? undefined : wanted.state;
+  const asked = { ...wanted, state, query: route.q ?? "", k: RANKED_RESULTS, peek: true, explain: true };
+  const { memories, partial = [] } = await call("recall", asked);
+  if (order) memories.sort((a, b) => b[ORDER_FIELDS[order]] - a[ORDER_FIELDS[order]]);
+  return { ranked: true, memories, partial };
+}
+
+/** What to mark in a memory that the route's search found. */
+export function patternFor(route: Route, memory: MemoryView | Recalled | undefined): RegExp | undefined {
+  const { match } = filterOf(route);
+  if (match) return phrasePattern(match);
+  return memory && "score" in memory ? wordsPattern(memory.matched_words) : undefined;
 }

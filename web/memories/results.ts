@@ -1,14 +1,16 @@
 import type { MemoryView } from "../../core/model/view.ts";
 import type { Recalled } from "../../core/operations/recall.ts";
 import { type Child, h } from "../dom.ts";
-import { ago, counted, percent, preview } from "../format.ts";
+import { ago, counted, percent } from "../format.ts";
 import { badgesOf } from "../parts/badges.ts";
 import { button } from "../parts/button.ts";
-import { emptyState, warning } from "../parts/notice.ts";
+import { emptyState, nothingMatches, warning } from "../parts/notice.ts";
 import { pageOf, pager } from "../parts/pager.ts";
+import { purgeMatches } from "../purge.ts";
 import { go, hrefOf, type Route } from "../route.ts";
+import { previewText } from "../text/stored-text.ts";
 import { addMemory } from "./editor.ts";
-import { type Found, RANKABLE } from "./find.ts";
+import { type Found, filterOf, patternFor } from "./find.ts";
 import { scoreBar } from "./score.ts";
 import { shelfOf } from "./shelves.ts";
 
@@ -25,19 +27,23 @@ export function renderResults(route: Route, found: Found): Child {
 function summary(route: Route, found: Found): HTMLElement {
   const { name } = shelfOf(route);
   const query = route.q?.trim();
+  const by = route.agent ? ` by ${route.agent}` : "";
+  const ranking = route.order
+    ? "found by meaning"
+    : name === "active"
+      ? "ranked as an agent gets them"
+      : `among the ${name}`;
   const text = found.ranked
-    ? `${counted(found.memories.length, "result")}, ranked as an agent gets them`
+    ? `${counted(found.memories.length, "result")}${by}, ${ranking}`
+    : `${counted(found.total, `${name} memory`, `${name} memories`)}${by}${query ? " with this exact text" : ""}`;
+  const mode = { class: "link", "data-focus": "mode" };
+  const others = found.ranked
+    ? button("Match exact text", () => go({ exact: "1" }), mode)
     : [
-        counted(found.total, `${name} memory`, `${name} memories`),
-        route.agent && `by ${route.agent}`,
-        query && "with this exact text",
-      ]
-        .filter(Boolean)
-        .join(" ");
-  const other = found.ranked
-    ? button("Match exact text", () => go({ exact: "1" }), { class: "link", "data-focus": "mode" })
-    : name === "active" && button("Rank by meaning", () => go(RANKABLE), { class: "link", "data-focus": "mode" });
-  return h("div", { class: "summary" }, h("h1", { "aria-live": "polite" }, text), query && other);
+        button("Purge all that holds it…", () => purgeMatches(query ?? ""), { class: "link" }),
+        button("Rank by meaning", () => go({ exact: undefined, page: undefined }), mode),
+      ];
+  return h("div", { class: "summary" }, h("h1", { "aria-live": "polite" }, text), query && others);
 }
 
 function row(route: Route, memory: MemoryView | Recalled): HTMLElement {
@@ -46,7 +52,7 @@ function row(route: Route, memory: MemoryView | Recalled): HTMLElement {
   return h(
     "a",
     { class: "row", href: hrefOf({ ...route, id: String(id) }), "data-focus": id },
-    h("span", { class: "text", dir: "auto" }, preview(content)),
+    previewText(content, patternFor(route, memory)),
     h("span", { class: "facts" }, h("span", {}, facts), badgesOf(memory)),
     "score" in memory ? scoreBar(memory) : strengthBar(memory),
   );
@@ -63,11 +69,7 @@ function strengthBar({ strength }: MemoryView): HTMLElement {
 
 function nothingFound(route: Route): HTMLElement {
   const shelf = shelfOf(route);
-  const { q, project, kind, category, origin, agent } = route;
-  if (q || project || kind || category || origin || agent) {
-    const clear = h("a", { class: "button", href: hrefOf({ shelf: route.shelf }) }, "Clear the search and filters");
-    return emptyState("search", "Nothing matches", "Try other words, or fewer filters.", clear);
-  }
+  if (route.q || Object.values(filterOf(route)).some(Boolean)) return nothingMatches(hrefOf({ shelf: route.shelf }));
   const add = shelf.name === "active" && button("Add a memory", addMemory, { class: "primary" });
   return emptyState(shelf.icon, `No ${shelf.name} memories`, shelf.explanation, add);
 }

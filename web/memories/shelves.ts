@@ -4,10 +4,10 @@ import type { Route } from "../route.ts";
 
 /** A part of the store that has its own place in the sidebar. */
 export interface Shelf {
-  name: string;
+  name: State | "pinned" | "muted";
   title: string;
   icon: IconName;
-  filter: { state: State | "all"; pinned?: true };
+  filter: { state: State | "all"; pinned?: true; muted?: true };
   /** What it says while it is empty. */
   explanation: string;
 }
@@ -27,6 +27,13 @@ export const SHELVES: readonly Shelf[] = [
     icon: "pin",
     filter: { state: "all", pinned: true },
     explanation: "Pin a memory, and it never fades.",
+  },
+  {
+    name: "muted",
+    title: "Muted",
+    icon: "mute",
+    filter: { state: "all", muted: true },
+    explanation: "No hook tells a muted memory to an agent, though a recall still finds it.",
   },
   {
     name: "faded",

@@ -1,16 +1,14 @@
 import { call } from "../api.ts";
 import { type Child, h } from "../dom.ts";
-import { isCommand } from "../keyboard.ts";
+import { isCommand, onStep } from "../keyboard.ts";
 import { button } from "../parts/button.ts";
 import { Panel } from "../parts/panel.ts";
 import { currentRoute, go, hrefOf, type Route } from "../route.ts";
 import type { View } from "../view.ts";
 import { renderDetail } from "./detail.ts";
-import { type Found, find } from "./find.ts";
+import { type Found, find, patternFor } from "./find.ts";
 import { renderResults } from "./results.ts";
 import { createToolbar } from "./toolbar.ts";
-
-const STEPS: Record<string, number> = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 };
 
 /** The results of a search or a listing, beside the memory that is open. */
 export function memoriesView(): View {
@@ -36,8 +34,9 @@ export function memoriesView(): View {
     toolbar.update(route, stale);
     if (relisted) void list(wanted, listing !== shown.listing);
     side.hidden = id === undefined;
+    if (id === undefined) detail.clear();
     if (id !== shown.id) detail.element.scrollTop = 0;
-    if (id !== undefined && (relisted || id !== shown.id)) void detail.show(() => loadDetail(Number(id)));
+    if (id !== undefined && (relisted || id !== shown.id)) void detail.show(() => loadDetail(Number(id), route));
     shown = { listing, id };
     markOpenRow();
   }
@@ -51,9 +50,10 @@ export function memoriesView(): View {
     markOpenRow();
   }
 
-  async function loadDetail(id: number): Promise<Child> {
+  async function loadDetail(id: number, route: Route): Promise<Child> {
     const [memory, beside] = await Promise.all([call("show", { id }), found?.catch(() => undefined)]);
-    return renderDetail(memory, beside?.ranked ? beside.memories.find((hit) => hit.id === id) : undefined);
+    const hit = beside?.ranked ? beside.memories.find((each) => each.id === id) : undefined;
+    return renderDetail(memory, hit, patternFor(route, hit));
   }
 
   /** The list is one stop for Tab: the open row, or else the first. */
@@ -81,18 +81,14 @@ export function memoriesView(): View {
     go({ id: undefined });
   }
 
-  document.addEventListener("keydown", (event) => {
+  onStep(element, step);
+  element.addEventListener("keydown", (event) => {
     const row = event.target instanceof Element && event.target.closest<HTMLElement>(".row");
-    if (!element.isConnected || !isCommand(event)) return;
-    if (event.key === "Enter" && row) {
-      event.preventDefault();
-      go({ id: row.dataset.focus });
-      side.hidden = false;
-      detail.element.focus();
-    } else if (Object.hasOwn(STEPS, event.key) && (row || !event.key.startsWith("Arrow"))) {
-      event.preventDefault();
-      step(STEPS[event.key]);
-    }
+    if (event.key !== "Enter" || !row || !isCommand(event)) return;
+    event.preventDefault();
+    go({ id: row.dataset.focus });
+    side.hidden = false;
+    detail.element.focus();
   });
 
   return { title: "Memories", element, update };

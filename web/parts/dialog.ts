@@ -27,18 +27,26 @@ export interface Form {
   fields: Child;
   /** The label of the button that submits. */
   verb: string;
+  /** It cannot be undone: the button is red, and the keyboard starts on Cancel. */
+  destroys?: boolean;
   submit(data: FormData): Promise<void>;
 }
 
 /** When `submit` fails the dialog says why, and stays open with all that was typed. */
-export function openForm({ title, fields, verb, submit }: Form): void {
+export function openForm({ title, fields, verb, destroys, submit }: Form): void {
   let isEdited = false;
   const content = (close: () => void): Child => {
     const problem = h("p", { class: "problem", role: "alert" });
-    const confirm = h("button", { type: "submit", class: "primary" }, verb);
-    const form = h("form", {}, fields, problem, h("footer", {}, button("Cancel", close), confirm));
+    const confirm = h("button", { type: "submit", class: destroys ? "primary danger" : "primary" }, verb);
+    const form = h(
+      "form",
+      {},
+      fields,
+      problem,
+      h("footer", {}, button("Cancel", close, { autofocus: destroys }), confirm),
+    );
     form.addEventListener("input", () => {
-      isEdited = true;
+      isEdited = !destroys;
     });
     form.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();

@@ -12,6 +12,12 @@ export function emptyState(symbol: IconName, title: string, message: string, ...
   return h("div", { class: "empty" }, icon(symbol), h("h2", {}, title), h("p", {}, prose(message)), actions);
 }
 
+/** `cleared` is the address of the same place without its search and filters. */
+export function nothingMatches(cleared: string): HTMLElement {
+  const clear = h("a", { class: "button", href: cleared }, "Clear the search and filters");
+  return emptyState("search", "Nothing matches", "Try other words, or fewer filters.", clear);
+}
+
 export function errorState(title: string, error: unknown, ...actions: Child[]): HTMLElement {
   return h("div", { role: "alert", class: "failed" }, emptyState("warning", title, messageOf(error), actions));
 }

@@ -10,6 +10,11 @@ export function pageOf(route: Route): number {
   return Number.isSafeInteger(page * PAGE_SIZE) && page >= 1 ? Math.floor(page) : 1;
 }
 
+/** The page that starts at this offset. */
+export function pageAt(offset: number): number {
+  return Math.floor(offset / PAGE_SIZE) + 1;
+}
+
 export function windowOf(page: number): { offset: number; limit: number } {
   return { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
 }

@@ -27,6 +27,13 @@ export class Panel {
     this.#replace(content);
   }
 
+  /** For when what it shows is not to be seen again, not even until the next answer comes. */
+  clear(): void {
+    this.#latest++;
+    this.element.ariaBusy = null;
+    fill(this.element);
+  }
+
   /** The keyboard keeps its place: on the new element with the same `data-focus`, or else on the panel. */
   #replace(content: Child): void {
     const focused = this.element.querySelector<HTMLElement>(":focus");

@@ -15,18 +15,9 @@ import { rejects } from "../../language/rejection.ts";
 import type { Memory } from "../../model/memory.ts";
 import type { Task } from "../events.ts";
 import { isRoutine, subjectTerms } from "../routine.ts";
+import { type DigestLine, type Label, textOf } from "./digest-lines.ts";
 import { listedAsOpen, saidToBeOpen } from "./open-work.ts";
 import { cutTo, quote } from "./quote.ts";
-
-export type Label =
-  "Asked" | "Then" | "Plan" | "Summary" | "Outcome" | "To do" | "Open" | "Branch" | "Files" | "Commit";
-
-export interface DigestLine {
-  readonly label: Label;
-  readonly text: string;
-  /** A task's, by which the model ticks it off. */
-  readonly id?: string;
-}
 
 export interface Work {
   readonly branch: string | null;
@@ -42,19 +33,6 @@ const LENGTHS = { asked: 300, later: 160, outcome: 420 };
 const MOST = { later: 2, open: 8, files: 12, commits: 6 };
 /** A message with fewer telling terms than this steers the work more than it describes it. */
 const TELLING = 3;
-
-const LINE = /^(Asked|Then|Plan|Summary|Outcome|To do|Open|Branch|Files|Commit)(?: \((\S+)\))?: (.*)$/;
-
-export function linesOf(digest: string): DigestLine[] {
-  return digest.split("\n").flatMap((line) => {
-    const [, label, id, text] = LINE.exec(line) ?? [];
-    return label ? [{ label: label as Label, id, text }] : [];
-  });
-}
-
-export function textOf(lines: readonly DigestLine[]): string {
-  return lines.map(({ label, id, text }) => `${label}${id ? ` (${id})` : ""}: ${text}`).join("\n");
-}
 
 /** `said` are the session's messages and compaction summaries, in order. */
 export function digestOf(said: readonly Memory[], { branch, files, commits, tasks }: Work): string {

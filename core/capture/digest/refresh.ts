@@ -3,7 +3,8 @@ import { DIGEST_REF, INITIAL, isCurrent, isDigest, type Memory } from "../../mod
 import type { RecordOf } from "../../model/records.ts";
 import type { Draft } from "../../space/draft.ts";
 import type { Task } from "../events.ts";
-import { digestOf, linesOf, type Work } from "./digest-text.ts";
+import { linesOf } from "./digest-lines.ts";
+import { digestOf, type Work } from "./digest-text.ts";
 
 export type Session = Pick<Memory, "project" | "thread">;
 export type News = Pick<RecordOf<"session">, "at" | "branch" | "files" | "commits" | "tasks">;
