@@ -7,9 +7,8 @@ import { badge } from "./parts/badges.ts";
 import { button } from "./parts/button.ts";
 import { Filter, ProjectFilter } from "./parts/filters.ts";
 import { emptyState } from "./parts/notice.ts";
-import { dotted, page, timeAgo } from "./parts/page.ts";
+import { dotted, filteredPage, timeAgo } from "./parts/page.ts";
 import { pageOf, pager, windowOf } from "./parts/pager.ts";
-import { Panel } from "./parts/panel.ts";
 import { memoryHref, type Route, sessionHref } from "./route.ts";
 import { foldedText } from "./text/stored-text.ts";
 import type { View } from "./view.ts";
@@ -25,18 +24,9 @@ const TOLD: Record<LessonView["told"], () => HTMLElement> = {
 
 /** What failed and what worked, once for each failure. */
 export function lessonsView(): View {
-  const list = new Panel(h("section", { "aria-label": "Lessons" }));
   const filters = [new ProjectFilter(), new Filter("shelf", "State", "In force", [["retired", "Retired"]])];
-  const menus = filters.map((filter) => filter.element);
   const purpose = "Commands that failed in your agents' sessions, and what worked instead.";
-  return {
-    title: "Lessons",
-    element: page({ title: "Lessons", purpose }, h("div", { class: "filters" }, menus), list.element),
-    update(route: Route, stale: boolean): void {
-      for (const filter of filters) filter.update(route, stale);
-      void list.show(() => load(route));
-    },
-  };
+  return filteredPage({ title: "Lessons", purpose }, filters, load);
 }
 
 async function load(route: Route): Promise<Child> {

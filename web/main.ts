@@ -1,6 +1,7 @@
 import type { Viewer } from "../http/dashboard/app.ts";
 import { agentsView } from "./agents/view.ts";
 import { signIn } from "./api.ts";
+import { conflictsView } from "./conflicts.ts";
 import { fill, h } from "./dom.ts";
 import { guardDoubleClicks } from "./double-click.ts";
 import { graphView } from "./graph/view.ts";
@@ -25,6 +26,7 @@ function start(viewer: Viewer): void {
     ["sessions", sessionsView()],
     ["session", sessionView()],
     ["lessons", lessonsView()],
+    ["conflicts", conflictsView()],
     ["status", statusView()],
     ["review", reviewView(viewer)],
     ["agents", agentsView()],
@@ -32,19 +34,22 @@ function start(viewer: Viewer): void {
   const sidebar = createSidebar(viewer);
   const main = h("main", { tabindex: -1 });
   let shown: View | undefined;
+  let page: string | undefined;
 
   function render(changed: boolean): void {
     const route = currentRoute();
     const view = others.get(route.view) ?? memories;
     const stale = changed || view !== shown;
+    const isTurned = view !== shown || route.page !== page;
     if (view !== shown) {
       const hadFocus = main.contains(document.activeElement);
       fill(main, view.element);
-      main.scrollTop = 0;
       if (hadFocus) main.focus();
       document.title = `${view.title} · memory`;
       shown = view;
     }
+    if (isTurned) main.scrollTop = 0;
+    page = route.page;
     view.update(route, stale);
     sidebar.update(route, stale);
   }

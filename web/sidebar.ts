@@ -41,6 +41,7 @@ const GROUPS: Record<string, Place[]> = {
       count: ({ rules_to_review }) => rules_to_review,
       urgent: true,
     },
+    { title: "Conflicts", icon: "conflict", route: { view: "conflicts" }, count: ({ conflicts }) => conflicts },
     { title: "Agents", icon: "agent", route: { view: "agents" } },
     STATUS,
   ],

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { changeableMemory, visibleMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
 import { isDigest, type Memory } from "../model/memory.ts";
-import { id } from "../model/schemas.ts";
+import { id, paging } from "../model/schemas.ts";
 import type { MemoryView } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import { projectChoice } from "../projects/catalog.ts";
@@ -26,8 +26,7 @@ export const listConflicts = operation({
   input: z.object({
     project: projectChoice.optional(),
     all_projects: z.boolean().default(false),
-    limit: z.int("must be a whole number").min(0).optional(),
-    offset: z.int("must be a whole number").min(0).default(0),
+    ...paging,
   }),
   async run(context, asked): Promise<{ conflicts: Conflict[]; total: number }> {
     const loaded = await context.space.read();
@@ -68,11 +67,13 @@ export const settleConflict = operation({
 
 function conflictsIn(context: Context, { index }: LoadedSpace, scope: Scope): Conflict<Memory>[] {
   const updates = new Updates(context, index, scope);
-  return [...index.all()].flatMap((older) => {
-    const isListed = older.outdated_by !== null && context.actor.sees(older) && inScope(scope, older);
-    const newer = isListed && !isDigest(older) && updates.of(older);
-    return newer ? [{ older, newer }] : [];
-  });
+  return index
+    .where(({ outdated_by }) => outdated_by !== null)
+    .flatMap((older) => {
+      const isListed = context.actor.sees(older) && inScope(scope, older);
+      const newer = isListed && !isDigest(older) && updates.of(older);
+      return newer ? [{ older, newer }] : [];
+    });
 }
 
 /** Either side names a conflict, as long as that leaves no doubt which is meant. */

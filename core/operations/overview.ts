@@ -1,3 +1,4 @@
+import { listConflicts } from "../changes/conflicts.ts";
 import { filter, passing } from "../filter.ts";
 import { STATES, type State } from "../model/memory.ts";
 import { operation } from "../operation.ts";
@@ -11,6 +12,7 @@ export interface Overview {
   /** These follow only the filter's project. */
   sessions: number;
   lessons: number;
+  conflicts: number;
   /** In every project, as none should wait unseen. */
   rules_to_review: number;
 }
@@ -35,6 +37,7 @@ export const overview = operation({
     const totalOnly = { project: asked.project, all_projects: true, offset: 0, limit: 0 };
     const sessions = await listSessions.run(context, totalOnly);
     const lessons = await listLessons.run(context, { ...totalOnly, retired: false });
-    return { memories, sessions: sessions.total, lessons: lessons.total, rules_to_review };
+    const conflicts = await listConflicts.run(context, totalOnly);
+    return { memories, sessions: sessions.total, lessons: lessons.total, conflicts: conflicts.total, rules_to_review };
   },
 });

@@ -151,6 +151,28 @@ describe.skipIf(!CHROMIUM)("the dashboard's places, in Chromium", () => {
     await page.getByText("Seen in 2 sessions").waitFor();
   });
 
+  test("a conflict is shown with both sides, and settled only as it was shown", async () => {
+    const home = shared.newUser();
+    const [older, newer] = ["Dana owns the billing service.", "Lee took over billing from Dana, who has left."];
+    await home.json(["remember", older, "--at", "2026-03-01"]);
+    await home.json(["remember", newer, "--at", "2026-03-08"]);
+    await using ui = await visit(browser, home);
+    const { page, button } = ui;
+
+    await ui.goTo("Conflicts 1");
+    expect(await page.locator(".sides").innerText()).toMatch(/Older.*Dana owns.*Mar 1.*Newer.*Lee took.*Mar 8/s);
+    await home.json(["forget", "2"]);
+    await button("Keep the older").click();
+    await page.getByText("this conflict has changed").waitFor();
+    await home.json(["restore", "2"]);
+    await ui.goTo("Conflicts");
+    await button("Keep the newer").click();
+    await page.getByText("No conflicts").waitFor();
+    expect(await home.json(["show", "1"])).toMatchObject({ state: "superseded", superseded_by: 2 });
+    await button("Restore #1").click();
+    await ui.counts("Active 2");
+  });
+
   test("a leaked word is purged from one memory, or from all that hold it, and only after the question", async () => {
     const { home, open, stored, json } = newProject(shared);
     await open().turn("The door opens to quokkafish, so note that down", [], "I have noted the word for the door.");

@@ -42,7 +42,7 @@ export async function forget(ids: number[]): Promise<void> {
   announceChange();
 }
 
-async function restore(ids: number[]): Promise<void> {
+export async function restore(ids: number[]): Promise<void> {
   // Unlike `restore.many`, this reaches a team's memories too.
   for (const id of ids) await call("restore", { id });
   toast(`Restored ${named(ids)}.`);
@@ -55,7 +55,7 @@ async function mute(ids: number[], muted: boolean): Promise<void> {
   announceChange();
 }
 
-export function named(ids: readonly number[]): string {
+function named(ids: readonly number[]): string {
   return ids.length === 1 ? `#${ids[0]}` : countedMemories(ids.length);
 }
 

@@ -14,7 +14,8 @@ import { scoreTable } from "./score.ts";
 
 /** All that is known of a memory. `hit` is its place in the search beside it, if it has one, and `pattern` what that matched. */
 export function renderDetail(memory: Shown, hit: Recalled | undefined, pattern: RegExp | undefined): Child {
-  const { id, content, links, history, superseded_by, outdated_by, outdated_since, approved, kind, state, thread } = memory;
+  const { id, content, links, history, superseded_by, outdated_by, outdated_since, approved, kind, state, thread } =
+    memory;
   const graph = { class: "button", href: memoryHref(id, "graph"), title: "Graph (g)", "aria-keyshortcuts": "g" };
   return [
     h("header", {}, h("h2", {}, `Memory #${id}`), badgesOf(memory)),
@@ -22,7 +23,14 @@ export function renderDetail(memory: Shown, hit: Recalled | undefined, pattern: 
     superseded_by !== null && h("p", { class: "hint" }, "Superseded by ", idLink(superseded_by), "."),
     outdated_by !== null &&
       outdated_since &&
-      h("p", { class: "hint" }, "Probably outdated by ", idLink(outdated_by), ` of ${dateOf(outdated_since)}.`),
+      h(
+        "p",
+        { class: "hint" },
+        "Probably outdated by ",
+        idLink(outdated_by),
+        ` of ${dateOf(outdated_since)}. `,
+        h("a", { href: hrefOf({ view: "conflicts", project: memory.project ?? undefined }) }, "Settle it"),
+      ),
     h(
       "div",
       { class: "actions" },

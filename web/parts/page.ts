@@ -1,10 +1,34 @@
 import { type Child, h } from "../dom.ts";
 import { ago, dateOf } from "../format.ts";
+import type { Route } from "../route.ts";
+import type { View } from "../view.ts";
+import type { Filter } from "./filters.ts";
+import { Panel } from "./panel.ts";
 
-/** A place that is read from top to bottom. `control` stands beside its title. */
-export function page(heading: { title: string; purpose: string; control?: Child }, ...content: Child[]): HTMLElement {
-  const { title, purpose, control } = heading;
+interface Heading {
+  title: string;
+  purpose: string;
+  /** It stands beside the title. */
+  control?: Child;
+}
+
+/** A place that is read from top to bottom. */
+export function page({ title, purpose, control }: Heading, ...content: Child[]): HTMLElement {
   return h("div", { class: "page" }, h("header", {}, h("h1", {}, title), h("p", {}, purpose), control), content);
+}
+
+/** A place that lists what `load` gives, under the filters for it. */
+export function filteredPage(heading: Heading, filters: Filter[], load: (route: Route) => Promise<Child>): View {
+  const list = new Panel(h("section", { "aria-label": heading.title }));
+  const menus = filters.map((filter) => filter.element);
+  return {
+    title: heading.title,
+    element: page(heading, h("div", { class: "filters" }, menus), list.element),
+    update(route: Route, stale: boolean): void {
+      for (const filter of filters) filter.update(route, stale);
+      void list.show(() => load(route));
+    },
+  };
 }
 
 /** Pairs of a name and a value. One with no value is left out. */
