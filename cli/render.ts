@@ -1,5 +1,5 @@
 import { dayOf, zonedTime } from "../core/dates.ts";
-import { markOf } from "../core/model/mark.ts";
+import { marksOf } from "../core/model/mark.ts";
 import type { MemoryView } from "../core/model/view.ts";
 import { localTimeZone } from "../platform/process.ts";
 import { bold, cyan, dim, isTerminal, printable } from "./terminal.ts";
@@ -47,7 +47,7 @@ export function renderMemories<T extends Listed>(
 function factsOf(memory: Listed, more: readonly string[]): string[] {
   const facts = [
     memory.state !== "active" && memory.state,
-    markOf(memory, timeZone),
+    ...marksOf(memory, timeZone),
     memory.kind === "rule" ? `${memory.approved ? "approved" : "unapproved"} rule` : memory.kind,
     memory.speaker && `said by ${memory.speaker}`,
     memory.space.startsWith("team:") && `by ${memory.user_id} in ${memory.space}`,

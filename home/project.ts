@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { ProjectRef } from "../core/model/caller.ts";
 import type { Folders } from "../core/ports/ports.ts";
 import { isTrunk } from "../core/projects/identity.ts";
+import { movesIn } from "./moves.ts";
 
 const ROOT_COMMIT = ["rev-list", "--max-parents=0", "--first-parent", "HEAD"];
 const GIT_MS = 2000;
@@ -92,8 +93,18 @@ export function formerRepositoryOf(folder: string, branch: string | null | undef
 
 export function localFolders(): Folders {
   const commits = new Map<string, { commit: string | undefined; at: number }>();
+  const moved = new Map<string, { head: number | undefined; moves: Promise<Map<string, string>> }>();
   return {
     exists: existsSync,
+    async moves(folder) {
+      if (!existsSync(join(folder, ".git"))) return new Map();
+      // Git's log of the head grows with each commit and checkout.
+      const head = statSync(join(ownGitFolder(folder), "logs", "HEAD"), { throwIfNoEntry: false })?.size;
+      const known = moved.get(folder);
+      const moves = known && known.head === head ? known.moves : movesIn(folder);
+      moved.set(folder, { head, moves });
+      return moves;
+    },
     async rootCommit(folder, remote) {
       const key = `${remote} ${folder}`;
       const known = commits.get(key);

@@ -52,13 +52,10 @@ export const storeMemory = tool({
     context_paths: z.array(z.string()).optional().describe("Files that it concerns."),
     visibility: z.enum(VISIBILITIES).optional(),
     pinned: z.boolean().optional().describe("It never fades, and every session starts with it."),
+    expires_at: z.string().optional().describe("A date after which it fades."),
     created_at: z.string().optional().describe("ISO 8601, if not now."),
   }),
-  async run(
-    { call, timeZone, needsFolder },
-    { content, importance, category, kind, scope, supersedes, context_paths, visibility, pinned, created_at },
-  ) {
-    const asked = { content, importance, category, kind, supersedes, context_paths, visibility, pinned };
+  async run({ call, timeZone, needsFolder }, { scope, created_at, ...asked }) {
     const place = { global: scope === "global", team: scope === "team" };
     const written = await call("remember", { ...asked, ...place, at: created_at });
     return { stored: 1, ...replyOf(written, timeZone), ...(needsFolder && !place.global && { hint: NO_PROJECT }) };
@@ -134,6 +131,8 @@ export function replyOf(written: Written, timeZone: string): object {
       kind,
       project,
     },
+    expires_at: written.expires_at ?? undefined,
+    ...outdatedOf(written, timeZone),
     ...authorshipOf(written),
     conflicts: previewsOf(conflicts, timeZone),
     ...(replaced.length > 0 && { replaced: previewsOf(replaced, timeZone) }),

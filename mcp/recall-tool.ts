@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { dayOf } from "../core/dates.ts";
 import { TOOL_BUDGET } from "../core/model/limits.ts";
-import { markOf } from "../core/model/mark.ts";
+import { marksOf } from "../core/model/mark.ts";
 import type { Category } from "../core/model/memory.ts";
 import { KINDS } from "../core/model/memory.ts";
 import type { MemoryView } from "../core/model/view.ts";
@@ -74,8 +74,11 @@ function contextOf(memories: readonly Recalled[], timeZone: string): string {
 }
 
 function lineOf(memory: Recalled, timeZone: string): string {
-  const [by, mark] = [authorshipOf(memory), markOf(memory, timeZone)];
-  const asides = [by && `${by.author}, team ${by.team}`, mark && `said ${dayOf(memory.created_at, timeZone)}, ${mark}`];
+  const [by, marks] = [authorshipOf(memory), marksOf(memory, timeZone)];
+  const asides = [
+    by && `${by.author}, team ${by.team}`,
+    marks.length > 0 && `said ${dayOf(memory.created_at, timeZone)}, ${marks.join(", ")}`,
+  ];
   return [...asides.filter(Boolean).map((aside) => `(${aside})`), memory.content].join(" ").replace(/\s+/g, " ");
 }
 
@@ -95,6 +98,9 @@ function itemOf(memory: Recalled, timeZone: string): object {
     session: (memory.origin === "captured" && memory.thread) || undefined,
     state: memory.state === "active" ? undefined : memory.state,
     ...outdatedOf(memory, timeZone),
+    expires_at: memory.expires_at ?? undefined,
+    missing_paths: memory.missing_paths?.length ? memory.missing_paths : undefined,
+    moved_paths: memory.moved_paths,
     via_graph: memory.via_graph || undefined,
     clipped: memory.clipped,
     ...authorshipOf(memory),

@@ -46,7 +46,7 @@ export const updateWithTeam = teamOperation({
 export const forgetWithTeam = teamOperation({
   ...local.forget,
   async run(context, asked): Promise<ResultOf<typeof local.forget>> {
-    const isFiltered = Object.values(asked.filter).some((value) => value !== undefined);
+    const isFiltered = asked.about !== undefined || Object.values(asked.filter).some((value) => value !== undefined);
     if (isFiltered || !areTeamIds(asked.ids)) return local.forget.run(context, asked);
     const result = await changeOnServer(context, "forget", { ...asked, ids: asked.ids.map(idOnServer) });
     const { ids, memories, also_in } = result;

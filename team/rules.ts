@@ -5,7 +5,7 @@ import * as z from "zod";
 import { codeOf } from "../core/errors.ts";
 import { sha256 } from "../core/hashes.ts";
 import { tellable } from "../core/injection/pieces.ts";
-import { INITIAL, type Memory } from "../core/model/memory.ts";
+import { hasExpired, INITIAL, type Memory } from "../core/model/memory.ts";
 import { content, id, label, paths, time, unit } from "../core/model/schemas.ts";
 import { scopeHere } from "../core/projects/scope.ts";
 import { readJson, replaceFile } from "../platform/disk.ts";
@@ -34,6 +34,9 @@ const listed = z.object({
       agent_id: label,
       created_at: time,
       muted: z.boolean().default(false),
+      expires_at: time.nullable().default(null),
+      outdated_by: id.transform(idHere).nullable().default(null),
+      outdated_since: z.iso.datetime().optional(),
     }),
   ),
 });
@@ -52,7 +55,7 @@ export async function teamRulesFor(context: TeamContext, isStart: boolean): Prom
   const isTellable = tellable(context.actor, scopeHere(catalog, context.caller));
   // Whoever shared a rule still has it.
   const isOwn = ({ content }: Memory): boolean => !!lookup.byText(content, (own) => own.approved && isTellable(own));
-  return readCopy(path).filter((rule) => !rule.muted && !isOwn(rule));
+  return readCopy(path).filter((rule) => !rule.muted && !hasExpired(rule, context.now) && !isOwn(rule));
 }
 
 /** It never fails. A server that is away leaves the copy as it was, and one that turns the key down ends it. */

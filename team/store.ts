@@ -62,6 +62,7 @@ export const share = teamOperation({
         global: memory.project === null,
         context_paths: sendablePaths(context, memory.context_paths),
         at: isoTime(memory.created_at),
+        expires_at: memory.expires_at === null ? undefined : isoTime(memory.expires_at),
       }).catch((error: unknown) => {
         if (shared.length === 0 || !(error instanceof MemoryError)) throw error;
         const done = shared.map(({ from }) => from).join(", ");

@@ -10,6 +10,7 @@ import { plural, write } from "../terminal.ts";
 const SAMPLE = 5;
 
 interface Options extends FilterOptions {
+  about?: string;
   allProjects?: boolean;
   purge?: boolean;
   wait?: boolean;
@@ -19,6 +20,7 @@ interface Options extends FilterOptions {
 
 export function defineForget(command: Command): void {
   addFilterOptions(command.argument("[id...]", "the memories to forget; or give a filter", each(memoryId)))
+    .option("--about <text>", "only about this matter, by meaning")
     .option("--all-projects", "let the filter reach every project")
     .option("--purge", "destroy the text, in the snapshots too; this cannot be undone")
     .option("--wait", "with --purge: return only once the disk is cleared, in a large store too")
@@ -27,18 +29,21 @@ export function defineForget(command: Command): void {
   examples(command, [
     "memory forget 12 13",
     "memory forget --origin captured --before 2026-01-01 --dry-run",
+    'memory forget --about "my job search"',
     "memory forget 12 --purge",
   ]);
   act(command, async (shell, ids: number[], options: Options) => {
-    const { purge, dryRun, yes } = options;
-    let asked = { ids, filter: filterOf(options), all_projects: options.allProjects, purge };
+    const { about, purge, dryRun, yes } = options;
+    let asked = { ids, filter: filterOf(options), about, all_projects: options.allProjects, purge };
     if (!dryRun && !yes && (purge || ids.length === 0)) {
       const preview = await shell.call("forget", { ...asked, dry_run: true });
       if (preview.forgotten > 0) {
-        if (shell.interactive) write(2, `${renderMemories(preview.memories.slice(0, SAMPLE))}\n`);
+        // Nobody can tell from its words what a search by meaning picks, so all of that is shown.
+        const shown = about === undefined ? preview.memories.slice(0, SAMPLE) : preview.memories;
+        if (shell.interactive || (about !== undefined && !shell.json)) write(2, `${renderMemories(shown)}\n`);
         await shell.confirm(purge ? `Destroy ${counted(preview)} for good?` : `Forget ${counted(preview)}?`);
         // Exactly what the person agreed to, whatever has been stored since.
-        asked = { ...asked, ids: preview.ids, filter: {} };
+        asked = { ...asked, ids: preview.ids, filter: {}, about: undefined };
       }
     }
     const result = await shell.call("forget", { ...asked, wait: options.wait, dry_run: dryRun });

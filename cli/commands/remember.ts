@@ -22,6 +22,7 @@ interface RememberOptions extends Weights {
   private?: boolean;
   pin?: boolean;
   at?: string;
+  expires?: string;
   supersedes?: number;
 }
 
@@ -38,10 +39,12 @@ export function defineRemember(command: Command): void {
     .addOption(command.createOption("--team", "store it with this project's team, and not here").conflicts("private"))
     .option("--pin", "never let it fade")
     .option("--at <date>", "when it was said (default: now)")
+    .option("--expires <date>", "fade it after this date, pinned or not")
     .option("--supersedes <id>", "the memory whose place it takes", memoryId);
   examples(command, [
     'memory remember "Staging listens on port 8080"',
     'memory remember --kind rule --global "Never force-push to main"',
+    'memory remember --expires 2027-03-01 "Code freeze until the audit ends"',
     'memory remember --team "Releases are cut on Tuesdays"',
     "git log -1 --format=%B | memory remember - --importance 0.8",
   ]);
@@ -55,6 +58,7 @@ export function defineRemember(command: Command): void {
       context_paths: options.path?.map((path) => (isInProject ? resolve(path) : path)),
       visibility: options.private ? "private" : "shared",
       pinned: options.pin,
+      expires_at: options.expires,
     });
     report(shell, written);
   });

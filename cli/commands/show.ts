@@ -43,6 +43,7 @@ function fieldsOf(memory: Shown): string[][] {
     thread: memory.thread,
     said: localTime(memory.created_at),
     "true until": memory.valid_to && localTime(memory.valid_to),
+    expires: memory.expires_at && localTime(memory.expires_at),
     "last used": localTime(memory.last_accessed_at),
   };
   return Object.entries(fields).flatMap(([name, value]) => (value ? [[name, printable(value)]] : []));

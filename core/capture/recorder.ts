@@ -6,12 +6,15 @@
 import { isoTime } from "../dates.ts";
 import { sha256 } from "../hashes.ts";
 import { codeIn } from "../injection/approval-reply.ts";
+import { withoutForgetRequests } from "../language/forget-request.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { MemoryRecord, TransferRecord } from "../model/records.ts";
 import type { KeptEvent, Planned, Rewound, Said, SessionInfo } from "./events.ts";
 import { Learner, type Lesson } from "./lessons/learner.ts";
 import { formsThatWorked } from "./lessons/lesson-keys.ts";
 import { isNarration, leadsNowhere } from "./narration.ts";
+import { preferenceIn } from "./preference.ts";
+import { isRoutine } from "./routine.ts";
 
 const ROLES = { prompt: "user", reply: "assistant", plan: "plan", summary: "summary" } as const;
 
@@ -35,6 +38,8 @@ export class Recorder {
   #last: MemoryRecord | undefined;
   #edited = new Set<string>();
   #wasRewound = false;
+  /** The turn only asks to forget something, which its replies would name again. */
+  #isForgetting = false;
   #latest: { at: number; branch: string | null } | undefined;
   #notes = noNotes();
 
@@ -53,11 +58,11 @@ export class Recorder {
     if (event.type !== "reply") this.#keepReplies(!["prompt", "summary", "rewind"].includes(event.type));
     switch (event.type) {
       case "reply":
-        this.#replies.push(event);
+        if (!this.#isForgetting) this.#replies.push(event);
         return;
       case "prompt":
         this.#endTurn();
-        if (event.text !== "" && codeIn(event.text) === undefined) this.#keep(event);
+        this.#hear(event);
         return;
       case "plan":
       case "summary":
@@ -117,6 +122,22 @@ export class Recorder {
     return this.take();
   }
 
+  #hear(prompt: Said): void {
+    const text = withoutForgetRequests(prompt.text);
+    this.#isForgetting = text !== prompt.text.trim() && isRoutine(text);
+    if (text === "" || this.#isForgetting || codeIn(text) !== undefined) return;
+    this.#keep({ ...prompt, text });
+    this.#offerRule({ ...prompt, text }, this.#wasRewound ? { state: "active" } : {});
+  }
+
+  /** A lasting preference becomes a rule, which waits for the person's approval like any other. */
+  #offerRule(prompt: Said, state: Pick<MemoryRecord, "state" | "valid_to">): void {
+    const content = this.#session.scripted ? undefined : preferenceIn(prompt.text);
+    if (content === undefined) return;
+    const ref = `rule:${refOf(prompt)}`;
+    this.#ready.set(ref, { ...this.#recordOf(prompt), ...state, ref, content, kind: "rule" });
+  }
+
   #keepReplies(beforeCall: boolean): void {
     for (const reply of this.#replies.splice(0))
       if (!(beforeCall ? isNarration : leadsNowhere)(reply.text)) this.#keep(reply);
@@ -133,7 +154,11 @@ export class Recorder {
 
   #withdraw(said: Rewound["withdrawn"][number], at: number): void {
     if (said.type === "reply" && said.interim && isNarration(said.text)) return;
-    this.#ready.set(refOf(said), { ...this.#recordOf(said), state: "superseded", valid_to: isoTime(at) });
+    const kept = said.type === "prompt" ? { ...said, text: withoutForgetRequests(said.text) } : said;
+    if (kept.text === "") return;
+    const ended = { state: "superseded", valid_to: isoTime(at) } as const;
+    this.#ready.set(refOf(kept), { ...this.#recordOf(kept), ...ended });
+    if (kept.type === "prompt") this.#offerRule(kept, ended);
   }
 
   #endTurn(): void {

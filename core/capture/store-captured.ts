@@ -22,7 +22,19 @@ export async function storeCaptured(context: Context, records: readonly Transfer
       : findProject((await space.read()).catalog, folder)?.name);
   if (folder && !project) return;
   const visibility = actor.mayWrite("shared") ? "shared" : "private";
-  const placed = records.map((record) => ({ ...record, project, ...("content" in record && { visibility }) }));
+  const { lookup } = await space.read();
+  // A person is asked about a preference once, however often they state it.
+  const isOffered = (record: TransferRecord): boolean =>
+    "content" in record &&
+    record.kind === "rule" &&
+    !!record.thread &&
+    !!lookup.byText(
+      record.content,
+      (rule) => rule.kind === "rule" && rule.project === (project ?? null) && rule.thread !== record.thread,
+    );
+  const placed = records
+    .filter((record) => !isOffered(record))
+    .map((record) => ({ ...record, project, ...("content" in record && { visibility }) }));
   const { imported, updated } = await mergeRecords(context, placed, {
     trust: false,
     dry_run: false,

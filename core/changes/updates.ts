@@ -55,14 +55,20 @@ export class Updates {
     return [...line].slice(1).reverse();
   }
 
+  /** The ids of the updates of the memories that `stay`. A correction must last as long as what it corrects. */
+  neededBy(stays: (memory: Memory) => boolean): Set<number> {
+    const marked = [...this.#index.all()].filter((memory) => memory.outdated_by !== null && stays(memory));
+    return new Set(marked.flatMap((memory) => this.ahead(memory)).map(({ id }) => id));
+  }
+
+  markOn(memory: Memory): Pick<MemoryView, "outdated_by" | "outdated_since"> {
+    const update = this.of(memory);
+    return update ? { outdated_by: update.id, outdated_since: isoTime(saidAt(update)) } : { outdated_by: null };
+  }
+
   /** The memory as programs receive it, with its mark. */
   view(memory: Memory): MemoryView {
-    const update = this.of(memory);
-    return {
-      ...viewOf(memory, this.#now),
-      outdated_by: update?.id ?? null,
-      ...(update && { outdated_since: isoTime(saidAt(update)) }),
-    };
+    return { ...viewOf(memory, this.#now), ...this.markOn(memory) };
   }
 
   /** A digest is as stale as a message that it quotes, unless its own session made the change. */

@@ -1,5 +1,5 @@
 import { dayOf } from "../dates.ts";
-import { isCurrent, type Memory } from "../model/memory.ts";
+import { hasExpired, isCurrent, type Memory } from "../model/memory.ts";
 import { rounded } from "../model/view.ts";
 import type { Context } from "../operation.ts";
 import { WHOLE_SPACE } from "../ports/store.ts";
@@ -16,9 +16,9 @@ function isRepeat(memory: Memory, now: number): boolean {
   return memory.state === "active" && memory.recall_count >= 1 && now - memory.last_accessed_at < REPEAT_WINDOW;
 }
 
-/** Counts one use and restarts the decay. A faded memory comes back into view. */
+/** Counts one use and restarts the decay. A faded memory comes back into view, unless it has expired. */
 export function reinforce(draft: Draft, memory: Memory, now: number): Memory {
-  if (isRepeat(memory, now)) return memory;
+  if (isRepeat(memory, now) || hasExpired(memory, now)) return memory;
   const usage = {
     last_accessed_at: Math.max(now, memory.last_accessed_at),
     recall_count: rounded(memory.recall_count + 1),

@@ -1,9 +1,11 @@
+import { Updates } from "../changes/updates.ts";
 import { dayOf } from "../dates.ts";
 import { anchoredIds } from "../graph/anchored.ts";
 import type { Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
 import { type Catalog, WHOLE_SPACE } from "../ports/store.ts";
 import { giveWay, pagesOf } from "../queue.ts";
+import { readUnexpired } from "./expiry.ts";
 import { FADE_THRESHOLD, strengthAfter } from "./strength.ts";
 
 export const FORGETTING = ["fade", "delete", "off"] as const;
@@ -23,14 +25,14 @@ export function strengthInUse(memory: Memory, { activity }: Catalog, now: number
   return strengthAfter(memory, countUpTo(days, dayOf(now, timeZone)) - countUpTo(days, since));
 }
 
-/** Fades, or deletes, what is weak and neither pinned, approved nor linked to something strong. */
+/** Fades, or deletes, what is weak and neither pinned, approved, linked to something strong nor the update of what stays. */
 export async function sweep(
   { actor, space, now, timeZone }: Context,
   mode: Forgetting,
   dryRun: boolean,
 ): Promise<Swept> {
+  const { index, graph, catalog } = await (dryRun ? space.read() : readUnexpired({ space, now }));
   if (mode === "off") return { weak: [], anchored: 0 };
-  const { index, graph, catalog } = await space.read();
   const isWeak = (memory: Memory): boolean =>
     !memory.pinned && !memory.approved && strengthInUse(memory, catalog, now, timeZone) < FADE_THRESHOLD;
   const isSwept = ({ state }: Memory): boolean => state === "active" || (state === "faded" && mode === "delete");
@@ -51,6 +53,9 @@ export async function sweep(
     result.weak.push(...candidates.filter((memory) => !anchored.has(memory.id)));
     await giveWay();
   }
+  const going = new Set(result.weak.map(({ id }) => id));
+  const needed = new Updates({ actor, now }, index).neededBy((memory) => isSwept(memory) && !going.has(memory.id));
+  result.weak = result.weak.filter(({ id }) => !needed.has(id));
   if (dryRun) return result;
 
   for (const page of pagesOf(result.weak, 500)) {

@@ -1,9 +1,9 @@
 import { dayOf } from "../dates.ts";
-import { markOf } from "../model/mark.ts";
+import { type Marked, marksOf } from "../model/mark.ts";
 import type { Kind, Origin, State } from "../model/memory.ts";
 
 /** What the frame shows of a memory. */
-export interface Framed {
+export interface Framed extends Marked {
   readonly id: number;
   readonly content: string;
   readonly kind: Kind;
@@ -15,8 +15,6 @@ export interface Framed {
   readonly state: State;
   readonly thread?: string | null;
   readonly context_paths?: readonly string[];
-  readonly outdated_by?: number | null;
-  readonly outdated_since?: string;
   /** Why it is told. */
   readonly remark?: string;
 }
@@ -64,7 +62,7 @@ function inert(text: string): string {
 /** Somebody else's words inside a label, which they must not be able to end. */
 function plain(text: string, length: number): string {
   return text
-    .replace(/[^\p{L}\p{M}\p{N}._'@/*{}!-]+/gu, " ")
+    .replace(/[^\p{L}\p{M}\p{N}._'@/*{}!#-]+/gu, " ")
     .trim()
     .slice(0, length);
 }
@@ -76,6 +74,10 @@ function reachOf({ kind, context_paths = [] }: Framed): string | false {
     context_paths.length > 0 &&
     `for ${plain(context_paths.join(" "), ASIDE_LENGTH)}`
   );
+}
+
+function staleness(memory: Framed, timeZone: string): string[] {
+  return marksOf(memory, timeZone).map((mark) => plain(mark, 2 * ASIDE_LENGTH));
 }
 
 function labelOf(memory: Framed, timeZone: string): string {
@@ -90,7 +92,7 @@ function labelOf(memory: Framed, timeZone: string): string {
     dayOf(created_at, timeZone),
     ORIGIN_WORDS[origin],
     state !== "active" && state,
-    markOf(memory, timeZone),
+    ...staleness(memory, timeZone),
   ];
   return `[${parts.filter(Boolean).join(", ")}]`;
 }
@@ -109,7 +111,7 @@ export function frameMemories(memories: readonly Framed[], timeZone: string): st
     .filter(isTrusted)
     .map(
       (each) =>
-        `[${[`#${each.id} ${each.kind}`, reachOf(each), markOf(each, timeZone)].filter(Boolean).join(", ")}] ${inert(each.content)}`,
+        `[${[`#${each.id} ${each.kind}`, reachOf(each), ...staleness(each, timeZone)].filter(Boolean).join(", ")}] ${inert(each.content)}`,
     );
   const data = memories
     .filter((each) => !isTrusted(each))

@@ -3,18 +3,19 @@
 import * as z from "zod";
 import { quote } from "../capture/digest/quote.ts";
 import { digestEarlierSessions } from "../capture/store-sessions.ts";
-import { Updates } from "../changes/updates.ts";
 import { isoTime } from "../dates.ts";
+import { readUnexpired } from "../forgetting/expiry.ts";
 import { isDigest, type Memory } from "../model/memory.ts";
 import { label } from "../model/schemas.ts";
 import type { Context } from "../operation.ts";
+import { withMovesFollowed } from "../projects/missing-paths.ts";
 import { scopeHere } from "../projects/scope.ts";
 import { codeIn } from "./approval-reply.ts";
 import { acceptApproval, requestApproval } from "./approval-request.ts";
 import { conclusionOn, notesOn } from "./file-notes.ts";
 import { HOOK_EVENTS } from "./hook-events.ts";
 import { lessonFor, withoutDismissed } from "./lessons.ts";
-import { withUpdates } from "./outdated.ts";
+import { withMarks } from "./outdated.ts";
 import { fitting, framePieces, type Piece, tellable } from "./pieces.ts";
 import { isWorthAnswering, relevantTo } from "./relevant.ts";
 import { changeSession, currentSession, isOwnTalk, type Session, wasShown } from "./session.ts";
@@ -71,6 +72,7 @@ type Asked = HookInput & { readonly teamRules: readonly Memory[] };
 
 export async function answerHook(context: Context, asked: Asked): Promise<HookAnswer> {
   if (!asked.inject) return {};
+  await readUnexpired(context);
   switch (asked.event) {
     case "session-start":
     case "subagent-start":
@@ -100,14 +102,6 @@ function only(pieces: Piece[]): Start {
   return { pieces, rulesLeftOut: 0 };
 }
 
-async function marked(context: Context, asked: HookInput, pieces: readonly Piece[]): Promise<readonly Piece[]> {
-  const { index, catalog } = await context.space.read();
-  const updates = new Updates(context, index, scopeHere(catalog, context.caller));
-  if (!pieces.some(({ memory }) => updates.of(memory))) return pieces;
-  const session = await currentSession(context, listenerOf(asked));
-  return withUpdates(pieces, updates, (update) => !update.muted && !wasShown(session, update), MOST_TOKENS);
-}
-
 /** Frames the pieces, and records after the reply that the session has them. */
 async function inject(
   context: Context,
@@ -117,7 +111,7 @@ async function inject(
 ): Promise<HookAnswer> {
   const { engine, now, timeZone } = context;
   const { event } = asked;
-  const pieces = chosen.length > 0 ? await marked(context, asked, chosen) : chosen;
+  const pieces = chosen.length > 0 ? await withMarks(context, listenerOf(asked), chosen, MOST_TOKENS) : chosen;
   if (isLate(context, asked) || (pieces.length === 0 && !change.has_subject)) return {};
   // The start of a long memory does not stand in for the part that a later prompt may need.
   const known = pieces.filter(({ isPreview, reason }) => !isPreview || reason === "file" || reason === "error");
@@ -202,7 +196,7 @@ async function onToolCall(context: Context, asked: Asked): Promise<Piece[]> {
   const loaded = await space.read();
   const isTellable = tellable(actor, scopeHere(loaded.catalog, caller));
   const candidates = files.length > 0 ? loaded.lookup.all("withPaths").filter(isTellable) : [];
-  const notes = notesOn(files, [...candidates, ...asked.teamRules]);
+  const notes = notesOn(files, [...(await withMovesFollowed(context, loaded.catalog, candidates)), ...asked.teamRules]);
   const conclusions = files.flatMap((file) => conclusionOn(loaded, file, candidates) ?? []);
   const lessons = failure ? lessonFor(withoutDismissed(loaded.lookup.all("lessons"), isTellable), failure) : [];
   if (notes.length + conclusions.length + lessons.length === 0) return [];

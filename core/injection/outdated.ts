@@ -1,27 +1,37 @@
-import type { Updates } from "../changes/updates.ts";
-import type { Memory } from "../model/memory.ts";
+/** The last step of whatever a hook tells: nothing stale goes out unmarked, or without its update ahead of it. */
+import { Updates } from "../changes/updates.ts";
+import { isStatement, type Memory } from "../model/memory.ts";
+import type { Context } from "../operation.ts";
+import { missingPathsOf } from "../projects/missing-paths.ts";
+import { scopeHere } from "../projects/scope.ts";
 import { fitting, type Piece } from "./pieces.ts";
+import { currentSession, wasShown } from "./session.ts";
 import { quoted } from "./turns.ts";
 
 const UPDATE_LENGTH = 400;
 
-/**
- * Marks each piece that is outdated, and puts its update ahead of it. The two go in together or not at all.
- * `isNews` says whether an update is to be told: the model may have it already, or a person may have muted it.
- */
-export function withUpdates(
+/** A piece and its update go into `tokens` together or not at all. An update that the model has, or that is muted, is only named. */
+export async function withMarks(
+  context: Context,
+  listener: string,
   pieces: readonly Piece[],
-  updates: Updates,
-  isNews: (update: Memory) => boolean,
   tokens: number,
-): Piece[] {
+): Promise<readonly Piece[]> {
+  const { index, catalog } = await context.space.read();
+  const updates = new Updates(context, index, scopeHere(catalog, context.caller));
+  const missing = await missingPathsOf(context, catalog, pieces.map(({ memory }) => memory).filter(isStatement));
+  if (!pieces.some(({ memory }) => updates.of(memory) || missing.get(memory.id)?.missing_paths.length)) return pieces;
+
+  const session = await currentSession(context, listener);
+  const isNews = (update: Memory): boolean => !update.muted && !wasShown(session, update);
   const pieceOf = (update: Memory): Piece =>
     pieces.find(({ memory }) => memory.id === update.id) ?? quoted(update, UPDATE_LENGTH, "update");
-  const groups = pieces.map((piece) =>
-    [...updates.ahead(piece.memory).filter(isNews).map(pieceOf), piece].map((each) => ({
-      ...each,
-      update: updates.of(each.memory),
-    })),
+  const marked = (piece: Piece): Piece => ({
+    ...piece,
+    marks: { ...(updates.of(piece.memory) && updates.markOn(piece.memory)), ...missing.get(piece.memory.id) },
+  });
+  return fitting(
+    pieces.map((piece) => [...updates.ahead(piece.memory).filter(isNews).map(pieceOf), piece].map(marked)),
+    tokens,
   );
-  return fitting(groups, tokens);
 }

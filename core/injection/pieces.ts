@@ -1,6 +1,6 @@
 import type { Actor } from "../access/actor.ts";
-import { saidAt } from "../changes/updates.ts";
-import { isoTime } from "../dates.ts";
+import { isoTime, isoTimeOrNull } from "../dates.ts";
+import type { Marked } from "../model/mark.ts";
 import { isCurrent, isDigest, type Memory } from "../model/memory.ts";
 import { inScope, type Scope } from "../projects/scope.ts";
 import { estimateTokens } from "../recall/pack.ts";
@@ -31,8 +31,8 @@ export interface Piece {
   readonly isPreview?: boolean;
   /** For its label. Without it, the model could not tell why it is told this. */
   readonly remark?: string;
-  /** The newer memory that probably changes it. */
-  readonly update?: Memory;
+  /** What may make it stale. */
+  readonly marks?: Marked;
 }
 
 /** Whether a hook may tell a memory at all. */
@@ -48,11 +48,11 @@ export function preview(memory: Memory, reason: Reason, length: number): Piece {
 
 export function framePieces(pieces: readonly Piece[], timeZone: string): string {
   return frameMemories(
-    pieces.map(({ memory, excerpt, remark, update }) => ({
+    pieces.map(({ memory, excerpt, remark, marks }) => ({
       ...memory,
       remark,
-      outdated_by: update?.id,
-      outdated_since: update && isoTime(saidAt(update)),
+      ...marks,
+      expires_at: isoTimeOrNull(memory.expires_at),
       created_at: isoTime(memory.created_at),
       // A person approved the whole text. A part of it may say something else.
       ...(excerpt !== undefined && { content: isDigest(memory) ? excerpt : `${excerpt} [clipped]`, approved: false }),

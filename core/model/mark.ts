@@ -1,10 +1,26 @@
 import { dayOf } from "../dates.ts";
 
-/** How every way out says that a memory is outdated: "probably outdated by #12 of 2026-05-08". */
-export function markOf(
-  { outdated_by, outdated_since }: { outdated_by?: number | null; outdated_since?: string },
-  timeZone: string,
-): string | undefined {
-  if (!outdated_by || !outdated_since) return undefined;
-  return `probably outdated by #${outdated_by} of ${dayOf(outdated_since, timeZone)}`;
+/** What may make a memory stale. Times are ISO 8601. */
+export interface Marked {
+  readonly outdated_by?: number | null;
+  readonly outdated_since?: string;
+  readonly expires_at?: string | null;
+  readonly missing_paths?: readonly string[];
+  readonly moved_paths?: Readonly<Record<string, string>>;
+}
+
+const NAMED_PATHS = 3;
+
+/** How every way out says so: "probably outdated by #12 of 2026-05-08", "until 2026-06-01", "src/auth.ts is gone". */
+export function marksOf(memory: Marked, timeZone: string): string[] {
+  const { outdated_by, outdated_since, expires_at, missing_paths = [], moved_paths = {} } = memory;
+  return [
+    ...(outdated_by && outdated_since
+      ? [`probably outdated by #${outdated_by} of ${dayOf(outdated_since, timeZone)}`]
+      : []),
+    ...(expires_at ? [`until ${dayOf(expires_at, timeZone)}`] : []),
+    ...missing_paths
+      .slice(0, NAMED_PATHS)
+      .map((path) => `${path} is gone${Object.hasOwn(moved_paths, path) ? ` and is now ${moved_paths[path]}` : ""}`),
+  ];
 }

@@ -3,7 +3,7 @@ import { changeableMemory, visibleMemory } from "../access/guards.ts";
 import { MemoryError } from "../errors.ts";
 import { chosen, filter } from "../filter.ts";
 import type { Memory } from "../model/memory.ts";
-import { isCurrent } from "../model/memory.ts";
+import { hasExpired, isCurrent } from "../model/memory.ts";
 import { id } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
@@ -44,9 +44,14 @@ export const restoreMany = operation({
 });
 
 function restored(draft: Draft, memory: Memory, now: number): Memory {
-  if (memory.state === "active") return memory;
+  if (memory.state === "active" && !hasExpired(memory, now)) return memory;
   const last_accessed_at = Math.max(now, memory.last_accessed_at);
-  return draft.edit(memory, { state: "active", superseded_by: null, valid_to: null, last_accessed_at }, now);
+  const expires_at = hasExpired(memory, now) ? null : memory.expires_at;
+  return draft.edit(
+    memory,
+    { state: "active", superseded_by: null, valid_to: null, expires_at, last_accessed_at },
+    now,
+  );
 }
 
 /** A muted memory is never told by a hook. A recall still finds it. */
@@ -68,8 +73,8 @@ export const pin = operation({
   run({ actor, caller, space, now }, { id, pinned }): Promise<MemoryView> {
     return space.write((draft) => {
       const memory = changeableMemory(actor, draft.loaded, id);
-      const state = pinned && memory.state === "faded" ? "active" : memory.state;
-      return viewOf(memory.pinned === pinned ? memory : draft.edit(memory, { pinned, state }, now), now);
+      const inView = pinned && memory.state === "faded" ? restored(draft, memory, now) : memory;
+      return viewOf(memory.pinned === pinned ? inView : draft.edit(inView, { pinned }, now), now);
     }, caller.request_id);
   },
 });

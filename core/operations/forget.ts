@@ -3,11 +3,12 @@ import { MemoryError } from "../errors.ts";
 import { chosen, filter, select } from "../filter.ts";
 import { comparable } from "../hashes.ts";
 import type { Memory } from "../model/memory.ts";
-import { id } from "../model/schemas.ts";
+import { id, query } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import type { Erased } from "../ports/ports.ts";
 import { giveWay, pagesOf } from "../queue.ts";
+import { memoriesAbout } from "../recall/about.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import { idsThatHeld } from "../write/history.ts";
 import { purge, tombstonesFor } from "../write/purge.ts";
@@ -15,6 +16,8 @@ import { purge, tombstonesFor } from "../write/purge.ts";
 const input = z.object({
   ids: z.array(id).default([]),
   filter: filter.default({}),
+  /** Only those that are about this, by meaning. */
+  about: query.optional(),
   all_projects: z.boolean().default(false),
   purge: z.boolean().default(false),
   /** After a purge: reply only once the disk is cleared, however long that takes. */
@@ -41,6 +44,7 @@ export const forget = operation({
   input,
   async run(context, asked): Promise<Forgotten> {
     const { actor, caller, space, now } = context;
+    const doomed = await pickerFor(context, asked);
     const reply = (memories: readonly Memory[]): Forgotten => ({
       forgotten: memories.length,
       ids: memories.map((memory) => memory.id),
@@ -58,11 +62,11 @@ export const forget = operation({
       return space.write((draft) => {
         const hide = (memory: Memory): Memory =>
           memory.state === "forgotten" ? memory : draft.edit(memory, { state: "forgotten" }, now);
-        return reply(doomed(context, draft.loaded, asked).map(hide));
+        return reply(doomed(draft.loaded).map(hide));
       }, caller.request_id);
     }
 
-    const memories = doomed(context, await space.read(), asked);
+    const memories = doomed(await space.read());
     if (!asked.purge) return reply(memories);
     const isDone = asked.dry_run || memories.length === 0;
     const erased = isDone ? {} : await purge(context, await tombstonesFor(context, memories), asked.wait);
@@ -70,10 +74,20 @@ export const forget = operation({
   },
 });
 
-function doomed(context: Context, loaded: LoadedSpace, asked: Input): Memory[] {
-  return chosen(context, loaded, asked, "forget").filter(
-    ({ state }) => asked.purge || asked.ids.length > 0 || state !== "forgotten",
-  );
+/** A search by meaning takes the model, so it is done before the space is locked. */
+async function pickerFor(context: Context, asked: Input): Promise<(loaded: LoadedSpace) => Memory[]> {
+  const { about, ids, purge } = asked;
+  if (about !== undefined && ids.length > 0) {
+    throw new MemoryError("invalid", "Cannot forget: give either ids or --about, and not both.");
+  }
+  const filter = about === undefined ? asked.filter : { ...asked.filter, state: asked.filter.state ?? "all" };
+  const picked = (loaded: LoadedSpace): Memory[] =>
+    chosen(context, loaded, { ...asked, filter }, "forget").filter(
+      ({ state }) => purge || ids.length > 0 || state !== "forgotten",
+    );
+  if (about === undefined) return picked;
+  const found = await memoriesAbout(context, about, picked(await context.space.read()));
+  return ({ index }) => found.flatMap(({ id }) => index.get(id) ?? []);
 }
 
 /** Searching every memory for every purged text is quadratic, so a bulk purge is checked for this many. */

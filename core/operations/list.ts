@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Updates } from "../changes/updates.ts";
 import { filter, passing, select } from "../filter.ts";
+import { readUnexpired } from "../forgetting/expiry.ts";
 import { strengthAt } from "../forgetting/strength.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
 import { paging } from "../model/schemas.ts";
@@ -23,8 +24,8 @@ export const list = operation({
     order: z.enum(["newest", "strength", "recalls"]).default("newest"),
   }),
   async run(context, asked): Promise<{ memories: MemoryView[]; total: number }> {
-    const { caller, space, now } = context;
-    const loaded = await space.read();
+    const { caller, now } = context;
+    const loaded = await readUnexpired(context);
     const scope = scopeOf(loaded.catalog, asked, caller);
     const passes = passing(context, loaded.catalog, { ...asked, state: asked.state ?? "active" });
     const found = loaded.index.where((memory) => passes(memory) && inScope(scope, memory));
@@ -69,7 +70,7 @@ export const count = operation({
     const states = zeroes(STATES);
     const kinds = zeroes(KINDS);
     let rules_to_review = 0;
-    for (const memory of select(context, await context.space.read(), {})) {
+    for (const memory of select(context, await readUnexpired(context), {})) {
       states[memory.state]++;
       if (memory.state !== "active") continue;
       kinds[memory.kind]++;

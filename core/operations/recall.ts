@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Updates } from "../changes/updates.ts";
 import { readDate } from "../dates.ts";
 import { filter, passing } from "../filter.ts";
+import { readUnexpired } from "../forgetting/expiry.ts";
 import { reinforceRecalled } from "../forgetting/reinforcement.ts";
 import { DEFAULT_RESULTS, LIMITS } from "../model/limits.ts";
 import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
@@ -9,6 +10,7 @@ import { query } from "../model/schemas.ts";
 import { type MemoryView, rounded } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
 import { projectChoice } from "../projects/catalog.ts";
+import { type MissingPaths, missingPathsOf, withMovesFollowed } from "../projects/missing-paths.ts";
 import type { Scope } from "../projects/scope.ts";
 import { inScope, scopeOf } from "../projects/scope.ts";
 import { withNotesOnPaths } from "../recall/by-path.ts";
@@ -49,7 +51,7 @@ export const recallInput = z.object({
 });
 export type RecallInput = z.output<typeof recallInput>;
 
-export interface Recalled extends MemoryView {
+export interface Recalled extends MemoryView, Partial<MissingPaths> {
   score: number;
   similarity: number;
   bm25: number;
@@ -77,6 +79,7 @@ export interface Search extends Ranking, Packed {
   scope: Scope;
   asOf: number | undefined;
   updates: Updates;
+  missing: Map<number, MissingPaths>;
   visible(memory: Memory): boolean;
 }
 
@@ -88,6 +91,7 @@ export async function search(
 ): Promise<Search> {
   const { caller, ports, space, now, timeZone } = context;
   const asOf = asked.as_of === undefined ? undefined : readDate(asked.as_of, timeZone, "end");
+  await readUnexpired(context);
   const loaded = await readEmbedded(ports, space);
   const scope = scopeOf(loaded.catalog, asked, caller);
   // A project's scope takes in the global memories too, which its filter would not.
@@ -105,7 +109,9 @@ export async function search(
     { query, k, visible, now: asOf ?? now, timeZone, currentPath, fast, ranking, automatic },
   );
   const relevant = ranked.hits.filter((hit) => hit.dropped === null);
-  const matched = withNotesOnPaths(relevant, () => loaded.lookup.all("withPaths").filter(visible), {
+  const withPaths = (): Memory[] => loaded.lookup.all("withPaths").filter(visible);
+  const followed = currentPath ? await withMovesFollowed(context, loaded.catalog, withPaths()) : undefined;
+  const matched = withNotesOnPaths(relevant, () => followed ?? withPaths(), {
     query,
     currentPath,
   });
@@ -113,7 +119,12 @@ export async function search(
   const best = withUpdatesFirst(matched, updates, visible).slice(0, k);
   const worded = asOf === undefined ? best : await asWordedAt(context, best, asOf);
   const packed = withoutStranded(pack(worded, asked.budget), worded, updates);
-  return { ...ranked, ...packed, loaded, scope, asOf, visible, updates };
+  const missing = await missingPathsOf(
+    context,
+    loaded.catalog,
+    automatic ? [] : packed.kept.map(({ memory }) => memory),
+  );
+  return { ...ranked, ...packed, loaded, scope, asOf, visible, updates, missing };
 }
 
 /** The reply to a search. Unless it is a peek or a look into the past, what matched is reinforced. */
@@ -126,6 +137,7 @@ export function deliver(context: Context, asked: RecallInput, found: Search): Re
   const memories = kept.map(
     (hit): Recalled => ({
       ...found.updates.view(hit.memory),
+      ...found.missing.get(hit.memory.id),
       score: rounded(hit.score),
       similarity: rounded(hit.similarity),
       bm25: rounded(hit.bm25),

@@ -3,9 +3,10 @@ import { changeableMemory, requireWrite } from "../access/guards.ts";
 import { supersede } from "../changes/supersede.ts";
 import { Updates } from "../changes/updates.ts";
 import { dayOf, readDate } from "../dates.ts";
+import { readExpiry } from "../forgetting/expiry.ts";
 import { reinforce } from "../forgetting/reinforcement.ts";
 import { guessCategory } from "../language/category.ts";
-import { CATEGORIES, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } from "../model/memory.ts";
+import { CATEGORIES, hasExpired, INITIAL, KINDS, type Memory, type Origin, VISIBILITIES } from "../model/memory.ts";
 import { content, id, label, paths, unit } from "../model/schemas.ts";
 import { type MemoryView, viewOf } from "../model/view.ts";
 import { type Context, operation } from "../operation.ts";
@@ -30,6 +31,8 @@ const input = z.object({
   pinned: z.boolean().default(false),
   /** When it was said, if not now. */
   at: z.string().optional(),
+  /** After this it is faded. */
+  expires_at: z.string().optional(),
   supersedes: id.optional(),
   thread: label.optional(),
   speaker: label.optional(),
@@ -56,10 +59,10 @@ export const remember = operation({
     const { text, found } = prepareText(asked.content, asked.kind);
     const said_at = asked.at === undefined ? undefined : readDate(asked.at, timeZone, "start");
     const created_at = said_at ?? now;
+    const fields = fieldsOf(context, { ...asked, content: text }, created_at);
     const embedding = ports.embedder.embed(
       passagesOf({ content: text, kind: asked.kind, speaker: asked.speaker ?? null }),
     );
-    const fields = fieldsOf(context, { ...asked, content: text }, created_at);
     const [vectors] = await Promise.all([embedding, readEmbedded(ports, space)]);
 
     return space.write((draft): Written => {
@@ -109,7 +112,7 @@ export function originOf({ actor, caller }: Context): Origin {
 }
 
 function fieldsOf(context: Context, asked: Input, created_at: number): Omit<Memory, "id" | "space" | "project"> {
-  const { actor, caller, now } = context;
+  const { actor, caller, now, timeZone } = context;
   const root = typeof asked.project === "object" ? asked.project.root : caller.project?.root;
   return {
     ...INITIAL,
@@ -130,6 +133,7 @@ function fieldsOf(context: Context, asked: Input, created_at: number): Omit<Memo
     updated_at: now,
     last_accessed_at: now,
     pinned: asked.pinned,
+    expires_at: asked.expires_at === undefined ? null : readExpiry(asked.expires_at, created_at, timeZone),
   };
 }
 
@@ -146,6 +150,8 @@ function restate(
     importance: Math.max(memory.importance, asked.importance ?? 0),
     category: asked.category ?? memory.category,
     pinned: memory.pinned || asked.pinned,
+    expires_at: incoming.expires_at ?? (hasExpired(memory, now) ? null : memory.expires_at),
+    state: "active",
     context_paths: [...new Set([...memory.context_paths, ...incoming.context_paths])],
     approved: memory.approved || (incoming.approved && incoming.content === memory.content),
   };

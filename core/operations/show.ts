@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { visibleMemory } from "../access/guards.ts";
 import { Updates } from "../changes/updates.ts";
+import { readUnexpired } from "../forgetting/expiry.ts";
 import type { EdgeKind } from "../model/edge.ts";
 import { isCurrent, type Memory } from "../model/memory.ts";
 import { id } from "../model/schemas.ts";
@@ -23,7 +24,7 @@ export const show = operation({
   input: z.object({ id, links: z.int().min(0).max(200).default(10) }),
   async run(context, asked): Promise<Shown> {
     const { actor, ports, space } = context;
-    const loaded = await space.read();
+    const loaded = await readUnexpired(context);
     const updates = new Updates(context, loaded.index);
     const memory = visibleMemory(actor, loaded, asked.id);
     const entries = await ports.store.revisions(space.name, [memory.id]);

@@ -33,6 +33,8 @@ export interface Folders {
   exists(path: string): boolean;
   /** The first commit of the repository in a folder. `remote` is what the folder has now, so the answer can be kept. */
   rootCommit(folder: string, remote: string): Promise<string | undefined>;
+  /** The files that recent commits moved, each with its latest path. */
+  moves(folder: string): Promise<ReadonlyMap<string, string>>;
 }
 
 /** All that the engine is handed. */

@@ -20,6 +20,10 @@ export function touches(memory: Pick<Memory, "context_paths">, asked: string): b
   );
 }
 
+export function isGlob(path: string): boolean {
+  return GLOB.test(path) || path.startsWith("!");
+}
+
 function covers(path: string, file: string): boolean {
   if (file === path || (file.startsWith(path) && (path.endsWith("/") || file[path.length] === "/"))) return true;
   if (!GLOB.test(path) || path.split(/\*+/).length > MOST_WILDCARDS) return false;

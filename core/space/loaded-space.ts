@@ -19,6 +19,8 @@ export class LoadedSpace {
   uncached = 0;
   /** The ids of the memories that wait for their vectors. */
   readonly unembedded = new Set<number>();
+  /** The ids of the active memories that have an expiry. */
+  readonly expiring = new Set<number>();
   readonly #ports: Ports;
   readonly #era: Head["era"];
   #lookup: Lookup | undefined;
@@ -31,7 +33,7 @@ export class LoadedSpace {
     this.catalog = catalog;
     this.position = at.position;
     this.#era = at.era;
-    for (const { id } of index.all()) this.#noteVectors(id);
+    for (const memory of index.all()) this.#note(memory);
   }
 
   /** From the cached index and the log after it where that can be done, else from every row. */
@@ -75,7 +77,7 @@ export class LoadedSpace {
   put(memory: Memory, vectors?: Float32Array[]): void {
     this.#lookup?.replace(this.index.get(memory.id), memory);
     this.index.put(memory, vectors);
-    this.#noteVectors(memory.id);
+    this.#note(memory);
     this.uncached++;
   }
 
@@ -85,10 +87,13 @@ export class LoadedSpace {
     this.#lookup?.replace(memory, undefined);
     this.index.remove(id);
     this.unembedded.delete(id);
+    this.expiring.delete(id);
     this.uncached++;
   }
 
-  #noteVectors(id: number): void {
+  #note({ id, state, expires_at }: Memory): void {
+    if (state === "active" && expires_at !== null) this.expiring.add(id);
+    else this.expiring.delete(id);
     if (this.index.vectors.has(this.index.slotOf(id) ?? -1)) this.unembedded.delete(id);
     else this.unembedded.add(id);
   }

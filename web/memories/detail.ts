@@ -102,6 +102,7 @@ function details(memory: Shown): HTMLElement {
     Importance: memory.importance.toFixed(2),
     Recalls: String(Number(memory.recall_count.toFixed(1))),
     "Last used": timeAgo(last_accessed_at),
+    Expires: memory.expires_at && dateOf(memory.expires_at),
     Origin: memory.origin,
     Agent: h("a", { href: hrefOf({ agent: agent_id }) }, agent_id),
     Speaker: memory.speaker,
