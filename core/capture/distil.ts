@@ -3,6 +3,7 @@ import { pathWithin } from "../write/paths.ts";
 import type { KeptEvent, Ran, Said, SessionEvent } from "./events.ts";
 import { shortened } from "./lessons/command-line.ts";
 import { errorIn } from "./lessons/error-line.ts";
+import { failedBehindPipe } from "./lessons/lesson-keys.ts";
 import { spokenText } from "./spoken-text.ts";
 
 const LINE_LENGTH = 200;
@@ -58,7 +59,12 @@ function ofCommand({ at, id, branch, command, output, failed }: Ran, root: strin
   const local = (text: string): string => (root ? text.replaceAll(`${root}/`, "").replaceAll(root, ".") : text);
   const found = errorIn(output, failed);
   const error = found && { sort: found.sort, line: found.sort === "code" ? "" : oneLine(local(found.line)) };
-  const outcome = { command: shortened(local(command)), failed: failed ?? error !== undefined, error };
+  const line = shortened(local(command));
+  const outcome = {
+    command: line,
+    failed: error && failed === false ? failedBehindPipe(line, error) : (failed ?? error !== undefined),
+    error,
+  };
   const [, hash, subject] =
     (/\bgit\b/.test(command) && /\bcommit\b/.test(command) && COMMIT.exec(output.slice(0, 100_000))) || [];
   return [

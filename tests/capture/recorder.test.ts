@@ -57,8 +57,18 @@ describe("a lesson is learnt", () => {
       "It worked after editing .env",
     ],
     [
+      "from a form that ran, though its tests failed",
+      [bad("python -m pytest", "sh: 1: python: not found"), bad("python3 -m pytest", "2 failed, 9 passed")],
+      "What worked: `python3 -m pytest`",
+    ],
+    [
+      "from a failure behind a pipe",
+      [ok("jest --runInband 2>&1 | tail", 'Unrecognized option "--runInband"'), ok("jest --runInBand 2>&1 | tail")],
+      "What worked: `jest --runInBand 2>&1 | tail`",
+    ],
+    [
       "that a program is missing",
-      [bad("helm list", "zsh: command not found: helm"), ok("which helm || echo no")],
+      [bad("helm list", "zsh: command not found: helm"), ok("/opt/bin/helm list || echo no")],
       "`helm` is not on the path here.",
     ],
   ])("%s", (_, events, fix) => expect(lessonsOf(events).map(({ content }) => content.split("\n")[1])).toEqual([fix]));
@@ -76,6 +86,11 @@ describe("no lesson is learnt", () => {
       [bad("node run.js", "TypeError: x is not a function"), edit("run.js"), ok("node run.js")],
     ],
     ["from a wrong guess at a path", [bad("cat a.txt", "cat: a.txt: No such file or directory"), ok("cat docs/a.txt")]],
+    ["from a search for an error's words", [ok("grep -r flag . | head", "unknown flag: --x"), ok("grep -rl flag .")]],
+    [
+      "from a mistake inside a long argument",
+      [bad(`ssh -v ci "${"make all; ".repeat(9)}"`, "cannot open Makefile"), ok(`ssh ci "${"cd app; ".repeat(9)}"`)],
+    ],
     ["from a passing fault", [bad("make deploy", "error: the server timed out"), ok("make deploy")]],
     [
       "from a failure that a pipe hides",

@@ -3,6 +3,9 @@
 /** No quotation needs more of a message than this. */
 const READ_LENGTH = 8000;
 const CODE_BLOCK = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*|$(?![\r\n]))/gms;
+/** The cheer that a model opens a report with, and its announcement of the summary. */
+const FILLER =
+  /^(?:(?:perfect|great|excellent|(?:all )?done|all set)[.!] )+|\b(?:here['’]s|here is|let me \w+) (?:a|the) (?:\w+ )?summary\b[^.:]{0,40}[.:] (?:summary[^.:]{0,20}: )?/gi;
 
 export interface ProseLine {
   readonly text: string;
@@ -39,7 +42,7 @@ export function quote(text: string, length: number): string {
   const lines = proseOf(text.slice(0, READ_LENGTH)).map(({ text }, at, all) =>
     /[.!?:;,…]$/.test(text) || at === all.length - 1 ? text : `${text}${all[at].sort === "heading" ? ":" : ";"}`,
   );
-  return cutTo(lines.join(" ") || text.slice(0, READ_LENGTH).replace(/\s+/g, " ").trim(), length);
+  return cutTo(lines.join(" ").replace(FILLER, "") || text.slice(0, READ_LENGTH).replace(/\s+/g, " ").trim(), length);
 }
 
 /** A cut is marked. */

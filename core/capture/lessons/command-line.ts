@@ -15,6 +15,8 @@ export interface Step {
   readonly words: readonly string[];
   /** Whether the line fails when this does. It does not before `|`, `||` or `;`, or after `||`. */
   readonly decides: boolean;
+  /** It stands beside `||`, so it may not have run, or may have been expected to fail. */
+  readonly isTry: boolean;
 }
 
 /** One scrubbed line, without here-documents and long quoted texts. */
@@ -44,10 +46,10 @@ export function stepsOf(line: string): Step[] {
     }
   }
   const filled = runs.filter(({ words }) => words.length > 0);
-  return filled.flatMap(({ words, before }, at): Step[] => {
+  return filled.flatMap(({ words, before, after }, at): Step[] => {
     const program = words.find((word) => !/^\w+=/.test(word))?.replace(/.*[/\\]/, "");
     const decides = before !== "||" && filled.slice(at, -1).every(({ after }) => after === "&&");
-    return program ? [{ program, words: words.map(alike), decides }] : [];
+    return program ? [{ program, words: words.map(alike), decides, isTry: before === "||" || after === "||" }] : [];
   });
 }
 

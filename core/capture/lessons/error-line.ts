@@ -20,7 +20,7 @@ const SIGNS: [ErrorSort, RegExp][] = [
   ],
   [
     "code",
-    /^\W*(?:FAIL(?:ED)?\b|CONFLICT\b|not ok \d|panic:)|^\s*[✗✖✕×●]|\b\d+ (?:fail(?:ed|ing|ures?)|issues?|problems?)\b|\tfail\t|assertion ?(?:error|failed)|^\s*(?:\[\S+\] |--> )?[\w./\\@-]+\.\w+[:(]\d+[:,)]|^\s*\d+:\d+\s+(?:error|warning)|\berror TS\d|error\[E\d|could not (?:apply|compile)|would (?:re)?format|code style issues/i,
+    /^\W*(?:FAIL(?:ED)?\b|CONFLICT\b|not ok \d|panic:)|^\s*[✗✖✕×●]|\b\d+ (?:fail(?:ed|ing|ures?)|issues?|problems?)\b|\tfail\t|assertion ?(?:error|failed)|^\s*(?:\[\S+\] |--> )?[\w./\\@-]+\.\w+[:(]\d+[:,)]|^\s*\d+:\d+\s+(?:error|warning)|\berror TS\d|error\[E\d|could not (?:apply|compile)|would (?:re)?format|code style issues|pre-(?:commit|push) (?:hook|script) failed/i,
   ],
 ];
 const COMPLAINT =
@@ -47,6 +47,7 @@ export function errorIn(output: string, failed: boolean | undefined): { sort: Er
   }
   const telling = lines.filter((line) => !EMPTY_COMPLAINT.test(line));
   if (!failed) return /^(?:error|fatal)\b/i.test(telling[0] ?? "") ? { sort: "other", line: telling[0] } : undefined;
-  const line = telling.find((each) => COMPLAINT.test(each)) ?? (telling.length <= 6 ? telling[0] : undefined);
+  const isLone = telling.length <= 2 && /\p{L}+ \p{L}+ \p{L}/u.test(telling[0] ?? "");
+  const line = telling.find((each) => COMPLAINT.test(each)) ?? (isLone ? telling[0] : undefined);
   return line === undefined ? undefined : { sort: "other", line };
 }

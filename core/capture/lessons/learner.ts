@@ -49,7 +49,9 @@ export class Learner {
     const steps = stepsOf(outcome.command);
     const lessons: Lesson[] = [];
     this.#open = this.#open.filter((failure) => {
-      const verdict = outcome.failed || outcome.error ? undefined : judge(failure, outcome, steps);
+      // Tests that ran and failed show that the command itself was right.
+      const gotPast = outcome.error ? outcome.error.sort === "code" && failure.error.sort !== "other" : !outcome.failed;
+      const verdict = gotPast ? judge(failure, outcome, steps) : undefined;
       const isOver = verdict !== undefined || failure.commands.push(outcome) >= WINDOW;
       if (isOver) lessons.push(...(verdict ?? unmended(failure)));
       return !isOver;
@@ -81,12 +83,20 @@ function judge(failure: Failure, worked: Outcome, steps: readonly Step[]): Lesso
   if (again.length === suspects.length) return mended(failure, again[again.length - 1], steps, worked);
   // After an edit, another command's success may be the edit's doing.
   if (edits.size > 0 && error.sort !== "usage" && error.sort !== "missing") return undefined;
-  const step = suspects.find((each) => !again.includes(each) && steps.some((other) => isOtherForm(each, other, error)));
+  const isNext =
+    failure.commands.length === 0 &&
+    error.sort === "usage" &&
+    suspects.every((step) => blamedIn(step, error).length === 0);
+  const replaces = (other: Step, step: Step): boolean =>
+    !other.isTry && (isOtherForm(step, other, error) || (isNext && isOtherWay(step, other)));
+  const step = suspects.find((each) => !again.includes(each) && steps.some((other) => replaces(other, each)));
   return step && [lesson(failure, step, formKey(step, error), `What worked: \`${worked.command}\``)];
 }
 
 /** The same command has worked. Whatever was done in between mended it, if that is one plain thing. */
 function mended(failure: Failure, step: Step, steps: readonly Step[], worked: Outcome): Lesson[] {
+  // A wrong id is the same form as a right one.
+  if (failure.error.sort === "usage" && !worked.command.includes(failure.outcome.command)) return [];
   const known = new Set(failure.steps.map((each) => formKey(each)));
   const acts = (each: Step): boolean =>
     !known.has(formKey(each)) && !PLUMBING.has(each.program) && !LOOKS_AT_GIT.test(each.words.join(" "));
@@ -122,6 +132,8 @@ function isOtherForm(failed: Step, worked: Step, error: Failure["error"]): boole
   if (failed.program !== worked.program) return before.length > 1 && overlap(before.slice(1), after.slice(1)) >= 0.5;
   if (error.sort === "missing") return worked.decides && after[0] !== before[0];
   const blamed = blamedIn(failed, error);
+  // The fault may lie in a long argument, which is not kept.
+  if (blamed.length === 0 && error.sort !== "usage" && before.includes("…")) return false;
   if (blamed.length > 0 && blamed.every((word) => after.includes(word))) return false;
   return (
     overlap(
@@ -129,6 +141,12 @@ function isOtherForm(failed: Step, worked: Step, error: Failure["error"]): boole
       after,
     ) >= (error.sort === "usage" ? 0.5 : 0.6)
   );
+}
+
+/** One program is handed its long text in another way: `tool comment --body "…"` for `tool api -f body="…"`. */
+function isOtherWay(failed: Step, worked: Step): boolean {
+  const [before, after] = [failed, worked].map(({ words }) => /(\w+)[= ]…/.exec(words.join(" "))?.[1]);
+  return failed.program === worked.program && before !== undefined && before === after;
 }
 
 function overlap(one: readonly string[], other: readonly string[]): number {

@@ -27,7 +27,9 @@ export function failureKey(step: Step, error: Fault): string {
   const operands = step.words.filter((word) => !/^-|^\w+=/.test(word)).slice(1);
   // An error that quotes its cause is particular enough. "Not found" needs more of the command.
   const head = operands.slice(0, blamedIn(step, error).length > 0 ? 1 : 2);
-  return hash(step.program, ...head, alike(error.line).toLowerCase());
+  // An error that we know nothing of is the same whichever name it quotes.
+  const line = error.sort === "other" ? error.line.replace(/(?<!\w)'[^']*(?:'.*|$)/, "") : error.line;
+  return hash(step.program, ...head, alike(line).toLowerCase());
 }
 
 export function formKey(step: Step, error?: Fault): string {
@@ -48,12 +50,25 @@ export function failureKeysOf({ command, error }: Pick<Outcome, "command" | "err
     : suspectsOf(stepsOf(command), error).map((step) => failureKey(step, error));
 }
 
-/** The steps that an error names, else all of them. */
-export function suspectsOf(steps: readonly Step[], error: Fault): Step[] {
+function namedBy(steps: readonly Step[], error: Fault): Step[] {
   const named = new Set(error.line.split(/[\s'"`‘’:,()]+/));
   if (error.sort === "missing") return steps.filter(({ program }) => named.has(program));
-  const blamed = steps.filter((step) => blamedIn(step, error).length > 0 || error.line.startsWith(`${step.program}:`));
-  return blamed.length > 0 ? blamed : [...steps];
+  return steps.filter((step) => blamedIn(step, error).length > 0 || error.line.startsWith(`${step.program}:`));
+}
+
+/** The steps that an error names, else all of them. */
+export function suspectsOf(steps: readonly Step[], error: Fault): Step[] {
+  const named = namedBy(steps, error);
+  return named.length > 0 || error.sort === "missing" ? named : [...steps];
+}
+
+/** `tool --wrong 2>&1 | tail` ends well, though the tool did not run. A search that merely prints an error's words did. */
+export function failedBehindPipe(command: string, error: Fault): boolean {
+  const isCulprit = (step: Step): boolean =>
+    !step.decides &&
+    !step.isTry &&
+    (error.sort === "missing" || blamedIn(step, error).some((word) => word.startsWith("-")));
+  return (error.sort === "missing" || error.sort === "usage") && namedBy(stepsOf(command), error).some(isCulprit);
 }
 
 export function lessonRef(failure: string, form: string): string {
