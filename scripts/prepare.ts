@@ -13,7 +13,10 @@ export async function prepare(): Promise<void> {
       return convertBert(model);
     });
   }
-  await cachedStep({ name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"]] }, emptyDatabase);
+  await cachedStep(
+    { name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"], import.meta.filename] },
+    emptyDatabase,
+  );
   await cachedStep({ name: "kernel", folder: PREPARED, sources: filesIn(join(ROOT, "wasm/assembly")) }, compileKernel);
   for (const name of Object.keys(ASSET_FILES)) if (name.endsWith(".js")) await bundleForBrowser(name);
 }
@@ -22,6 +25,9 @@ export async function prepare(): Promise<void> {
 async function emptyDatabase(): Promise<Outputs> {
   const { PGlite } = await import("@electric-sql/pglite");
   await using database = await PGlite.create();
+  // No other database is ever made, and the templates are two thirds of an empty directory.
+  await database.exec("update pg_database set datistemplate = false");
+  for (const template of ["template0", "template1"]) await database.exec(`drop database ${template}`);
   await database.exec("CHECKPOINT");
   const archive = await database.dumpDataDir("gzip");
   return { "pgdata.tar.gz": await archive.bytes() };

@@ -22,7 +22,7 @@ export interface Inventory {
   readonly preview: MemoryRecord[];
 }
 
-function emptyInventory(): Inventory {
+export function emptyInventory(): Inventory {
   return { parts: [], failures: [], memories: 0, keys: 0, vouched: 0, owners: new Map(), preview: [] };
 }
 

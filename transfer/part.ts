@@ -19,6 +19,8 @@ export interface Part {
   readonly file?: string;
   readonly format: string;
   readonly dates: DateReader;
+  /** A client's whole history. It is never refused as a whole, and holds nothing that needs trust. */
+  readonly isHistory?: boolean;
   read(): AsyncIterable<Entry>;
 }
 

@@ -42,7 +42,8 @@ async function historyAt(
 export async function planImport(location: string | undefined, options: ReadOptions): Promise<Part[]> {
   const given = options.format === undefined ? undefined : formatNamed(options.format, options.histories);
   const { name, history } = (await historyAt(location, given, options)) ?? {};
-  if (name && history) return [{ format: name, dates: new DateReader(), read: () => history.read(location) }];
+  if (name && history)
+    return [{ format: name, dates: new DateReader(), isHistory: true, read: () => history.read(location) }];
   if (location === undefined) {
     throw new MemoryError("invalid", "no file is named. Give a file, a folder, or - for stdin.");
   }

@@ -10,7 +10,7 @@ import { formatsWith } from "../../transfer/catalog.ts";
 import { causeOf } from "../../transfer/cause.ts";
 import { DATE_ORDERS } from "../../transfer/dates.ts";
 import { Scratch } from "../../transfer/input/scratch.ts";
-import { type Inventory, takeInventory } from "../../transfer/inventory.ts";
+import { emptyInventory, type Inventory, takeInventory } from "../../transfer/inventory.ts";
 import { Notices } from "../../transfer/notices.ts";
 import type { ReadOptions } from "../../transfer/part.ts";
 import { planImport } from "../../transfer/plan.ts";
@@ -67,7 +67,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     resolveProject,
     onNotice: notices.add,
   };
-  const inventory = await look(location, reading).catch((error) => {
+  const inventory = await look(location, reading, options.dryRun).catch((error) => {
     const { code, message } = causeOf(error);
     const action = message.startsWith("Cannot ") ? "" : `Cannot import${name ? ` ${name}` : ""}: `;
     throw new MemoryError(code, action + message, { cause: error });
@@ -90,8 +90,10 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
   for (const line of [...remarks.slice(0, SHOWN), ...failures(name ?? "the history", report)]) shell.note(line);
 }
 
-async function look(location: string | undefined, reading: ReadOptions): Promise<Inventory> {
+async function look(location: string | undefined, reading: ReadOptions, dryRun?: boolean): Promise<Inventory> {
   const parts = await planImport(location, reading);
+  // Reading a history takes longer than storing it, so it is read once.
+  if (!dryRun && parts[0]?.isHistory) return { ...emptyInventory(), parts };
   using _progress = new Progress("Reading");
   return await takeInventory(parts, reading);
 }

@@ -6,10 +6,12 @@ import { linesOfFile } from "../../platform/file-lines.ts";
 import type { RecordedSession } from "../adapter.ts";
 import { parsedIn, textIn } from "../fields.ts";
 import { branchOn, type Line, TranscriptReader } from "./transcript-reader.ts";
-import { isScripted } from "./wording.ts";
+import { isScripted, PLAN_OPENING } from "./wording.ts";
 
 /** A transcript says whose it is within its first lines, if at all. */
 const HEAD_LINES = 200;
+/** In messages. */
+const FALSE_START = 4;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export async function* readTranscript(
@@ -33,13 +35,23 @@ export async function* readTranscript(
     const parent = line.parentUuid;
     if (startsTurn && turn && (parent === null ? isChained : parent !== undefined && !turn.has(parent))) {
       const withdrawn = await abandonedAfter(path, parent, start);
-      if (withdrawn.length > 0) yield { event: { type: "rewind", withdrawn, at: events[0].at } };
+      if (withdrawn.length > 0 && (parent !== null || isFalseStart(withdrawn, events)))
+        yield { event: { type: "rewind", withdrawn, at: events[0].at } };
     }
     if (startsTurn) turn = new Set();
     turn?.add(line.uuid);
     isChained ||= typeof parent === "string";
     for (const event of events) yield { event, turnStart: startsTurn && event === events[0] ? start : undefined };
   }
+}
+
+/**
+ * A prompt has no parent when the person went back to the very start, but also after some resumes, and when a plan is
+ * carried out in a cleared context. So only a first turn that had hardly begun is taken to be withdrawn.
+ */
+function isFalseStart(earlier: Rewound["withdrawn"], [next]: readonly SessionEvent[]): boolean {
+  const isOneShortTurn = earlier.length <= FALSE_START && earlier.slice(1).every(({ type }) => type === "reply");
+  return isOneShortTurn && next.type === "prompt" && !next.text.startsWith(PLAN_OPENING);
 }
 
 /** The messages that lie between a prompt's parent and the prompt, from the first other prompt among them on. */

@@ -12,6 +12,7 @@ import {
   bytesOf,
   historyRecords,
   isLong,
+  keepsVectors,
   keptOutRecords,
   linkRecords,
   memoryRecords,
@@ -45,7 +46,8 @@ export const exportRecords = operation({
   input: z.object({
     filter: filter.default({}),
     all_users: z.boolean().default(false),
-    vectors: z.boolean().default(true),
+    /** `few` is for the automatic snapshots. */
+    vectors: z.union([z.boolean(), z.literal("few")]).default(true),
     cursor: cursor.nullish(),
   }),
   async run(context, asked): Promise<ExportPage> {
@@ -76,7 +78,7 @@ export async function everySpace({ store, directory }: Ports): Promise<string[]>
   return [...new Set([...(await store.spaces()), ...users, ...teams])].sort();
 }
 
-async function pageOf(context: Context, at: Cursor, wanted: Filter, vectors: boolean): Promise<ExportPage> {
+async function pageOf(context: Context, at: Cursor, wanted: Filter, vectors: boolean | "few"): Promise<ExportPage> {
   const { ports, space } = context;
   const loaded = await space.read();
   const isWanted = passing(context, loaded.catalog, wanted);
@@ -100,7 +102,7 @@ async function pageOf(context: Context, at: Cursor, wanted: Filter, vectors: boo
   const after = page.length < memories.length ? page[page.length - 1].id : ids[ids.length - 1];
   const records = await (at.part === "links"
     ? linkRecords(context, loaded, page)
-    : memoryRecords(context, page, entries, () => vectors));
+    : memoryRecords(context, page, entries, vectors === "few" ? keepsVectors : () => vectors));
   return { records, cursor: { ...at, after } };
 }
 

@@ -2,7 +2,14 @@ import type { TransferRecord } from "../model/records.ts";
 import type { Context } from "../operation.ts";
 import type { Touched } from "../ports/store.ts";
 import { giveWay, pagesOf } from "../queue.ts";
-import { historyRecords, keptOutRecords, linkRecords, memoryRecords, projectRecords } from "./export-records.ts";
+import {
+  historyRecords,
+  keepsVectors,
+  keptOutRecords,
+  linkRecords,
+  memoryRecords,
+  projectRecords,
+} from "./export-records.ts";
 
 const PAGE = 100;
 
@@ -21,7 +28,7 @@ export async function* changedRecords(
   const embedded = new Set(touched.embedded);
   const memories = [...new Set([...touched.memories, ...touched.relinked])].flatMap((id) => loaded.index.get(id) ?? []);
   for (const page of pagesOf(memories, PAGE)) {
-    yield await memoryRecords(context, page, [], (id) => embedded.has(id));
+    yield await memoryRecords(context, page, [], (memory) => embedded.has(memory.id) && keepsVectors(memory));
     await giveWay();
   }
   const added = (await ports.store.revisions(space.name, touched.revised)).filter((entry) => entry.position > position);

@@ -99,13 +99,17 @@ export async function memoryRecords(
   { ports: { store, vectorModel }, space }: Context,
   memories: readonly Memory[],
   entries: readonly RevisionEntry[],
-  withVectors: (id: number) => boolean,
+  withVectors: (memory: Memory) => boolean,
 ): Promise<TransferRecord[]> {
   const ids = memories.map((memory) => memory.id);
   const byId = Map.groupBy(entries, ({ id }) => id);
   const short = ids.flatMap((id) => (isLong(byId.get(id) ?? []) ? [] : (byId.get(id) ?? [])));
   const history = Map.groupBy((await Array.fromAsync(readHistory(store, space.name, short))).flat(), ({ id }) => id);
-  const vectors = await store.vectors(space.name, ids.filter(withVectors), vectorModel.model);
+  const vectors = await store.vectors(
+    space.name,
+    memories.filter(withVectors).map(({ id }) => id),
+    vectorModel.model,
+  );
   return memories.map((memory) => {
     const passages = vectors.get(memory.id);
     return {
@@ -156,4 +160,12 @@ export async function linkRecords(
     const updated_at = isoTime(memory.updated_at);
     return [{ type: "links", uid: memory.uid, updated_at, superseded_by, ...outdated, edges: edges.sort() }];
   });
+}
+
+/**
+ * Whether an automatic snapshot holds a memory's vectors. Messages are the bulk of a store, and their vectors would
+ * triple its snapshots. After a restore they are found by their words, and embedded again in the background.
+ */
+export function keepsVectors({ kind }: Memory): boolean {
+  return kind !== "episode" && kind !== "recap";
 }

@@ -19,6 +19,9 @@ const SETTINGS = [
   "wal_sync_method=fsync",
   // The indexes that matter are in our own memory, and the system caches the files.
   "shared_buffers=8MB",
+  // A checkpoint then gives the log's space back, but for the segment in use.
+  "wal_recycle=off",
+  "wal_init_zero=off",
   "min_wal_size=32MB",
   "max_wal_size=64MB",
   // There are no statistics to plan by, and every statement of ours has an index.

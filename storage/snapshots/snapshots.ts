@@ -136,7 +136,7 @@ export class Snapshots {
     async function* records(): AsyncGenerator<TransferRecord> {
       let cursor: ExportPage["cursor"] = null;
       do {
-        const page: ExportPage = await engine.call("export", { all_users: true, cursor }, KEEPER);
+        const page: ExportPage = await engine.call("export", { all_users: true, vectors: "few", cursor }, KEEPER);
         baseRecords += page.records.filter((record) => "content" in record).length;
         cursor = page.cursor;
         yield* page.records;

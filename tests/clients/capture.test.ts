@@ -267,6 +267,16 @@ test("a removed worktree's history goes to its repository's project, and a folde
   expect(memories.map(({ project }) => project).sort()).toEqual([...Array(3).fill(basename(cwd)), "lost"].sort());
 });
 
+test("a prompt with no parent, as after a resume, withdraws none of the work before it", async () => {
+  const { open, texts } = newProject(shared);
+  const window = open();
+  const said = ["Rename the exporter", "It is renamed.", "Document the new name", "It is documented.", "What remains?"];
+  for (const [at, text] of said.entries())
+    window.write(at % 2 ? "assistant" : "user", text, { uuid: `u${at}`, parentUuid: at % 4 ? `u${at - 1}` : null });
+  await window.hook("stop");
+  expect(await texts()).toEqual(said);
+});
+
 test("a rewound turn is withdrawn, and a deleted memory file is retired until it comes back", async () => {
   const { open, texts, transcripts } = newProject(shared);
   const window = open();
