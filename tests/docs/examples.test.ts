@@ -8,7 +8,7 @@ import { BINARY, Home, ROOT } from "../support/home.ts";
 const home = new Home({ PATH: `${dirname(BINARY)}:/usr/bin:/bin` });
 afterAll(() => home.dispose());
 
-const pages = ["README.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)].map((name) => ({
+const pages = ["README.md", "CONTRIBUTING.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)].map((name) => ({
   name,
   text: readFileSync(join(ROOT, name), "utf8"),
 }));
