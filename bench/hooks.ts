@@ -44,13 +44,29 @@ async function checkRelevance(sandbox: Sandbox): Promise<void> {
 
 async function checkCost(sandbox: Sandbox): Promise<void> {
   const prompts = codingPrompts().filter((_, at) => at % 2 === 0);
-  const { hook, recall } = await interleaved(TIMED_PROMPTS, {
+  const call = (event: string, fields: object): Promise<unknown> => {
+    const stdin = JSON.stringify({ session_id: "timed", cwd: sandbox.project, tool_response: {}, ...fields });
+    return sandbox.run([MEMORY, "hook", event], { stdin, env });
+  };
+  const file_path = join(sandbox.project, "unknown.txt");
+  const { hook, recall, ...tools } = await interleaved(TIMED_PROMPTS, {
     hook: (round) => timed(() => injected(sandbox, prompts[round].prompt)),
     recall: (round) => timed(() => sandbox.run([MEMORY, "recall", "--fast", "--", prompts[round].prompt], { env })),
+    Read: () => timed(() => call("tool", { tool_name: "Read", tool_input: { file_path } })),
+    Edit: () => timed(() => call("tool", { tool_name: "Edit", tool_input: { file_path } })),
+    Bash: () => timed(() => call("tool", { tool_name: "Bash", tool_input: { command: "npm test -- --run cart" } })),
   });
   const ratio = hook.median / recall.median;
   const detail = `${ratio.toFixed(2)} (medians of ${TIMED_PROMPTS}: ${hook.median.toFixed(0)} ms and ${recall.median.toFixed(0)} ms)`;
   report("the prompt hook costs at most 1.5 fast recalls", ratio <= 1.5, detail);
+  for (const [tool, { median }] of Object.entries(tools)) {
+    const share = median / hook.median;
+    report(
+      `a silent hook after ${tool} costs at most half a prompt hook`,
+      share <= 0.5,
+      `${share.toFixed(2)} (${median.toFixed(0)} ms)`,
+    );
+  }
 }
 
 async function checkColdStart(sandbox: Sandbox): Promise<void> {
