@@ -3,9 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { TransferRecord } from "../core/model/records.ts";
 import { viewOfRevision } from "../core/model/view.ts";
 import { giveWay, pagesOf } from "../core/queue.ts";
+import { projectRecords } from "../core/transfer/export-records.ts";
 import { inPages, readHistory } from "../core/write/history.ts";
 import { FULL_FILE } from "./compaction.ts";
 import type { Wanted } from "./compare.ts";
+import { keptOutProjects } from "./kept-out.ts";
 import { type Item, itemsOf } from "./local.ts";
 import { ofType, piecesIn, revisionPiece, weightOf } from "./pieces.ts";
 import type { Round } from "./round.ts";
@@ -45,7 +47,7 @@ export async function* fillFiles(round: Round, wanted: Wanted): AsyncGenerator<T
     for (const item of await itemsOf(round, subjects, true)) {
       for await (const records of stretchesOf(round, item, wanted.get(item.subject))) {
         if (!file.hasRoomFor(item)) {
-          yield file.records;
+          yield await withRenames(round, file.records);
           file = new Filling();
         }
         file.add(item, records);
@@ -54,7 +56,19 @@ export async function* fillFiles(round: Round, wanted: Wanted): AsyncGenerator<T
     round.signal.throwIfAborted();
     await giveWay();
   }
-  yield file.records;
+  yield await withRenames(round, file.records);
+}
+
+/**
+ * Adds the projects that were renamed, merged or linked. A name or a folder that one gave up may be a new project's by now,
+ * and a device that got this file before the news of that would join the two.
+ */
+async function withRenames({ context, membership }: Round, records: TransferRecord[]): Promise<TransferRecord[]> {
+  const loaded = await context.space.read();
+  const present = ofType(records, "project");
+  const skipped = [...present, ...keptOutProjects(loaded.catalog, membership.excluded)].map(({ name }) => name);
+  const isAdded = (name: string): boolean => !skipped.includes(name) && !!loaded.catalog.projects.get(name)?.named_at;
+  return present.length === 0 ? records : [...projectRecords(loaded, isAdded), ...records];
 }
 
 /** An item's records with the wanted revisions: once, or for a long history several times, each with a stretch of it. */

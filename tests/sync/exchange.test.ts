@@ -304,3 +304,19 @@ test("a digest gathers no history on the way, and its old versions go with a mes
   expect(await plaintext(folder)).not.toContain("painting");
   expect(await a.texts({ kind: "recap" })).toEqual([expect.stringContaining("cellar")]);
 });
+
+test("a new project under a renamed one's old name stays apart, though the rename's file is late", async () => {
+  const [here, there] = [newFolder(), newFolder()];
+  const [[a], [b]] = [await joined(here, 1), await joined(there, 1)];
+  const carry = async (name) => {
+    put(there, name, readFileSync(join(here, name)));
+    await b.sync();
+  };
+  await a.remember("The gate is green", { project: "shop" });
+  await carry(await fileOf(here, a.sync));
+  await a.call("project.rename", { from: "shop", to: "old-shop" });
+  await a.sync();
+  await a.remember("Tea has no sugar", { project: "shop" });
+  await carry(await fileOf(here, a.sync));
+  expect(await b.list()).toMatchObject([{ project: "shop" }, { project: "old-shop" }]);
+});
