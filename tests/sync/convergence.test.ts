@@ -43,6 +43,8 @@ test("three devices and a careless carrier end equal, lose nothing, and bring no
         const project = memory?.project ?? (which % 3 > 0 ? "shop" : undefined);
         const added = await call("remember", { content, project, supersedes });
         if (added.content === content) done.set(added.uid, { texts: [content], approved: [] });
+        // A successor inherits the pin.
+        if (added.pinned) done.get(added.uid).pinned = added;
         if (supersedes && added.id !== supersedes) did.successors = [...(did.successors ?? []), added.uid];
       } else {
         const { id, project } = memory;
