@@ -1,7 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkApproval } from "./clients/approval.ts";
 import { checkApproveTool } from "./clients/approve-tool.ts";
+import { DRIVERS, type Driver, GEMINI_TRUST } from "./clients/drivers.ts";
+import { checkBrokenHooks, checkHandover, checkHistory } from "./clients/handover.ts";
 import { checkInspector } from "./clients/inspector.ts";
 import { installClient, REAL_CLIENTS, type RealClient } from "./clients/install.ts";
 import { report, runChecks } from "./clients/report.ts";
@@ -11,15 +13,13 @@ import { startScriptedModel } from "./clients/scripted-model.ts";
 const FACT = "The staging database listens on port 9191.";
 const QUESTION = "Which port does the staging database listen on?";
 
-/** Gemini CLI starts no server in a folder that it does not trust. */
-const GEMINI_TRUST = { GEMINI_CLI_TRUST_WORKSPACE: "true" };
-
 /** What `mcp list` prints for a server that is there. Codex does not start it, so it can only say "enabled". */
 const LISTED: [RealClient, string, RegExp][] = [
   ["claude", "claude-code", /memory:.*Connected/],
   ["opencode", "opencode", /memory.*\bconnected/],
   ["gemini", "gemini-cli", /memory:.*Connected/],
   ["codex", "codex", /memory .*enabled/],
+  ["copilot", "copilot", /memory\b/],
 ];
 
 async function checkListing(): Promise<void> {
@@ -37,65 +37,29 @@ async function checkListing(): Promise<void> {
   }
 }
 
-interface Chat {
-  readonly id: string;
-  readonly program: RealClient;
-  /** Points the client at the model, and gives the arguments that come before a prompt. */
-  prepare(sandbox: Sandbox, url: string): { args: string[]; env: Record<string, string> };
-}
-
-const CHATS: Chat[] = [
-  { id: "claude-code", program: "claude", prepare: (_, url) => ({ args: ["-p"], env: claudeEnvironment(url) }) },
-  {
-    id: "claude-code",
-    program: "claude",
-    prepare: (_, url) => ({ args: ["--no-session-persistence", "-p"], env: claudeEnvironment(url) }),
-  },
-  {
-    id: "gemini-cli",
-    program: "gemini",
-    prepare({ home }, url) {
-      mkdirSync(join(home, ".gemini"));
-      writeFileSync(join(home, ".gemini", "settings.json"), '{"security":{"auth":{"selectedType":"gemini-api-key"}}}');
-      const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "scripted", ...GEMINI_TRUST };
-      return { args: ["-m", "gemini-2.5-flash", "-p"], env };
-    },
-  },
-  {
-    id: "codex",
-    program: "codex",
-    prepare({ home }, url) {
-      mkdirSync(join(home, ".codex"));
-      const provider = `[model_providers.scripted]\nname = "scripted"\nbase_url = "${url}/v1"\nwire_api = "responses"\n`;
-      writeFileSync(
-        join(home, ".codex", "config.toml"),
-        `model = "scripted"\nmodel_provider = "scripted"\n${provider}`,
-      );
-      // A person trusts hooks once with /hooks. This flag is Codex's way for a script whose hooks are its own.
-      return { args: ["exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust"], env: {} };
-    },
-  },
-];
-
 /** Tells one process a fact and asks the next at once. Then asks again, when the fact is no longer recent. */
-async function checkCarrying({ id, program, prepare }: Chat, hooks: boolean): Promise<void> {
+async function checkCarrying(
+  { id, title, install, prepare }: Driver,
+  hooks: boolean,
+  ...flags: string[]
+): Promise<void> {
   await using model = startScriptedModel();
   await using sandbox = new Sandbox();
   const { args, env } = prepare(sandbox, model.url);
   await sandbox.memory("setup", id, "--yes", ...(hooks ? [] : ["--no-hooks"]));
   const isSent = async (prompt: string): Promise<boolean> => {
     const before = model.requests.length;
-    await sandbox.run([installClient(program), ...args, prompt], { env });
-    if (model.requests.length === before) throw new Error(`${program} sent no request.`);
+    await sandbox.run([install(), ...flags, ...args, prompt], { env });
+    if (model.requests.length === before) throw new Error(`${title} sent no request.`);
     return model.requests.slice(before).some((request) => request.includes(FACT));
   };
-  const name = [program, ...args.filter((arg) => arg.startsWith("--no"))].join(" ");
+  const name = [title, ...flags].join(" ");
   await isSent(FACT);
   const carried = await isSent(QUESTION);
   if (!hooks) return report(`${name}, without hooks: the second process does not send the fact`, !carried);
   report(`${name}: the second process sends the fact`, carried);
 
-  const stored = await sandbox.memory<{ total: number }>("list");
+  const stored = await sandbox.memory<{ total: number }>("list", "--kind", "episode");
   report(`${name}: the four messages are stored once each`, stored.total === 4, `${stored.total} stored`);
   for (const task of [
     "Rename a file",
@@ -134,23 +98,51 @@ async function checkCompaction(): Promise<void> {
   );
 }
 
-const CHECKS: Record<string, () => Promise<void>> = {
-  list: checkListing,
-  async carry() {
-    await checkCarrying(CHATS[0], false);
-    for (const chat of CHATS) await checkCarrying(chat, true);
-  },
-  compaction: checkCompaction,
-  approval: checkApproval,
-  "approve-tool": checkApproveTool,
-  inspector: checkInspector,
-};
+/** Each hands its work to the next, and the last to the first. OpenCode's two versions cannot share a home. */
+const RING: Driver[] = [
+  DRIVERS.claude,
+  DRIVERS.codex,
+  DRIVERS.gemini,
+  DRIVERS.opencode,
+  DRIVERS.copilot,
+  DRIVERS.opencode2,
+  DRIVERS.cline,
+];
 
-/** `clients [list] [carry] [compaction] [approval] [approve-tool] [inspector]`: real clients from npm against dist/memory, on loopback alone. */
+function checksOf(drivers: readonly Driver[]): Record<string, () => Promise<void>> {
+  const hooked = drivers.filter(({ tools }) => tools);
+  return {
+    list: checkListing,
+    async carry() {
+      await checkCarrying(DRIVERS.claude, false);
+      await checkCarrying(DRIVERS.claude, true, "--no-session-persistence");
+      for (const driver of hooked.filter((each) => each !== DRIVERS.cline)) await checkCarrying(driver, true);
+    },
+    async history() {
+      for (const driver of drivers) await checkHistory(driver);
+    },
+    async handover() {
+      for (const driver of drivers) await checkHandover(driver, RING[(RING.indexOf(driver) + 1) % RING.length]);
+    },
+    async broken() {
+      for (const driver of hooked) await checkBrokenHooks(driver);
+    },
+    compaction: checkCompaction,
+    approval: checkApproval,
+    "approve-tool": checkApproveTool,
+    inspector: checkInspector,
+  };
+}
+
+/** `clients [CHECK...] [CLIENT...]`: real clients against dist/memory, on loopback alone. The default is all of each. */
 export async function run(args: string[]): Promise<void> {
+  const named = Object.entries<Driver>(DRIVERS).flatMap(([name, driver]) => (args.includes(name) ? [driver] : []));
+  const drivers = named.length > 0 ? named : Object.values<Driver>(DRIVERS);
+  const checks = args.filter((name) => !(name in DRIVERS));
   const isClaudeOnly =
-    args.length > 0 && args.every((name) => ["compaction", "approval", "approve-tool"].includes(name));
+    checks.length > 0 && checks.every((name) => ["compaction", "approval", "approve-tool"].includes(name));
   for (const program of isClaudeOnly ? ["claude"] : Object.keys(REAL_CLIENTS)) installClient(program as RealClient);
+  for (const driver of isClaudeOnly ? [] : drivers) driver.install();
   isolateNetwork();
-  await runChecks(CHECKS, args);
+  await runChecks(checksOf(drivers), checks);
 }

@@ -13,6 +13,7 @@ import type { MemoryRecord } from "../core/model/records.ts";
 import type { Sample } from "../transfer/format.ts";
 import type { ChangedFile } from "./files.ts";
 import type { Path, Table } from "./setup/formats/format.ts";
+import type { Launch } from "./setup/launch.ts";
 
 export interface Adapter {
   /** What `memory setup`, `--client` and `--format` take, and what a captured memory's `client` says. */
@@ -23,15 +24,17 @@ export interface Adapter {
   files(): ClientFiles;
   readonly hooks?: Hooks;
   history?(): Promise<History>;
+  /** Other clients whose histories `--format` takes under this one's name too. */
+  readonly covers?: readonly string[];
 }
 
 export interface ClientFiles {
   /** It is installed if one of these files or folders is there, or its program is on the PATH. */
   readonly signs: readonly string[];
   readonly program?: string;
-  /** The files that list its MCP servers, the main one first. */
+  /** The files that list its MCP servers, the main one first. None, for a client that has no MCP. */
   readonly servers: readonly ServerFile[];
-  /** The JSON file that lists its hooks. */
+  /** The JSON file that lists its hooks, or the folder for its `scripts`. */
   readonly hooks?: string;
   /** The Markdown file of its standing instructions. */
   readonly instructions?: string;
@@ -57,15 +60,31 @@ export interface ServerFile {
 
 export type Payload = Record<string, unknown>;
 
+export interface Handler {
+  readonly command: string;
+  readonly timeout: number;
+  readonly matcher?: string;
+}
+
 export interface Hooks {
   /** By the client's own name for each: our event, and the tools that it is for. */
   readonly events: Readonly<Record<string, { event: HookEvent; matcher?: string }>>;
   /** One entry of its list of hooks for an event. The timeout is in seconds. */
-  entry(handler: { command: string; timeout: number; matcher?: string }): Table;
+  entry?(handler: Handler): Table;
+  /** For a client that runs files and has no such list: each file's text, by its name. */
+  readonly scripts?: Readonly<Record<string, (launch: Launch) => string>>;
+  /** The client whose file of hooks this one reads, and has no other. */
+  readonly sharedWith?: string;
   /** What a new file of hooks starts as. */
   readonly blank?: string;
   /** On Windows it runs a hook's line after a pipe, where no variable can be set. */
   readonly isPiped?: boolean;
+  /** It stops the prompt or hides the tool's result when a hook fails, as one does whose program is gone. */
+  readonly failsClosed?: boolean;
+  /** It may compact its context without a hook's knowing, so rules are told again after this many prompts. */
+  readonly remindEvery?: number;
+  /** Its model gets an answer only after a tool call, so the first one brings the session's start. */
+  readonly startsAtTool?: boolean;
   /** It can show the person a message that its model does not get. */
   readonly canNotify: boolean;
   /** Whether a payload is this client's, although it came through another's hooks. */
@@ -87,19 +106,32 @@ export interface HookCall {
   /** Only for a client whose history has `transcripts`. */
   readonly transcript?: string;
   readonly subagent?: string;
+  /** Undefined where the client does not say. */
   readonly scripted?: boolean;
-  /** The model has lost what it was told, to compaction or a reset. */
+  /** The client throws the answer away. */
+  readonly unheard?: boolean;
+  /** The model has lost what it was told, or is about to, to compaction or a reset. */
   readonly emptied?: boolean;
   readonly forked?: boolean;
 }
 
+/** Hears what could not be read. `what` follows "Left out", and `where` is one of the places that it was in. */
+export type LeftOut = (what: string, where: string) => void;
+
 export interface History {
-  /** Where the client keeps it, whether or not that is there. */
-  folders(): string[];
+  /** Where the client keeps it, whether or not that is there. `project` is the current folder unless it is given. */
+  folders(project?: string): string[];
+  /** It lies in each project's own folder. */
+  readonly inProject?: boolean;
   /** Whether a file that is given to `memory import` is one of its sessions. */
   recognises(sample: Sample): boolean;
-  /** All that is in a file or under a folder, oldest first. It tells `leftOut` what it cannot read, and goes on. */
-  read(path: string, leftOut: (what: string, where: string) => void): AsyncIterable<RecordedSession | RecordedNote>;
+  /**
+   * All that is in a file or under a folder, oldest first. It tells `leftOut` what it cannot read, and goes on. With
+   * `since`, only the sessions that have changed after that time are wanted.
+   */
+  read(path: string, leftOut: LeftOut, since?: number): AsyncIterable<RecordedSession | RecordedNote>;
+  /** For a history that holds commits, and no sessions. */
+  countCommits?(path: string): number;
   readonly transcripts?: Transcripts;
 }
 
@@ -108,6 +140,8 @@ export interface RecordedSession extends Omit<SessionInfo, "client"> {
   /** Where it started, and on which branch. */
   readonly folder: string | undefined;
   readonly branch?: string | null;
+  /** A poorer record of a session. It is read only if the history has had no other. */
+  readonly isCopy?: boolean;
   events(): AsyncIterable<SessionEvent> | Iterable<SessionEvent>;
 }
 
@@ -124,11 +158,16 @@ export interface Transcripts {
   /** The events from a byte offset on. A turn's first event comes with the offset to read that turn again from. */
   read(path: string, from: number): AsyncIterable<{ event: SessionEvent; turnStart?: number }>;
   /** The other transcripts that may be of the same project. */
-  beside(path: string): Promise<ChangedFile[]>;
+  beside?(path: string): Promise<ChangedFile[]>;
   sessionIn(path: string): Promise<RecordedSession | undefined>;
-  /** The folders in which it keeps memory files for a session's project. */
-  noteFolders(path: string, project: ProjectRef | undefined): string[];
-  noteIn(file: ChangedFile): Promise<MemoryRecord | undefined>;
+  readonly notes?: NoteFiles;
+}
+
+/** For a client that keeps memory files of its own. */
+export interface NoteFiles {
+  /** Where they are for a session's project. */
+  folders(transcript: string, project: ProjectRef | undefined): string[];
+  read(file: ChangedFile): Promise<MemoryRecord | undefined>;
   /** The `ref` of the note in a file of this name. */
-  noteRef(name: string): string;
+  refOf(name: string): string;
 }

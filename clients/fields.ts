@@ -27,3 +27,37 @@ export function timeIn(value: unknown, fallback: number): number {
   const time = typeof value === "number" ? value : Date.parse(textIn(value) ?? "");
   return time > 0 && time < Date.UTC(10_000, 0) ? Math.round(time) : fallback;
 }
+
+/** An object, whether it is given as it is or as JSON. */
+export function fieldsIn(value: unknown): Record<string, unknown> | undefined {
+  return typeof value === "string" ? parsedIn(value) : objectIn(value);
+}
+
+/** A message's text, whether it is a string or a list of parts. Thoughts, calls and images are no part of it. */
+export function wordsIn(content: unknown): string {
+  const parts = (Array.isArray(content) ? content : [content]).flatMap((part) => {
+    const { type = "text", text, thought } = objectIn(part);
+    return textIn(part, /^(?:\w+_)?text$/i.test(textIn(type) ?? "") && !thought && text) ?? [];
+  });
+  return parts.join("\n");
+}
+
+/** A path from a `file:` address or from the path of one, which on Windows has a slash before its drive. */
+export function pathIn(value: unknown): string | undefined {
+  const text = textIn(value);
+  const path = text?.startsWith("file://") ? decoded(text.replace(/^file:\/\/(?=\/)|^file:/, "")) : text;
+  return path?.replace(/^\/(?=[a-z]:(?:[\\/]|$))/i, "");
+}
+
+function decoded(address: string): string {
+  try {
+    return decodeURIComponent(address);
+  } catch {
+    return address;
+  }
+}
+
+/** A list or an object that a client has turned into JSON. Any other value is as it is. */
+export function valueIn(value: unknown): unknown {
+  return (typeof value === "string" && /^[[{]/.test(value) && parsedIn(value)) || value;
+}

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 
 export interface ChangedFile {
   readonly path: string;
@@ -26,4 +26,36 @@ export async function filesIn(folder: string, ending: string): Promise<ChangedFi
   const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(ending)).sort();
   const files = await Promise.all(names.map((name) => describeFile(join(folder, name))));
   return files.filter((file) => file !== undefined).sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/** Searches down from the root for a folder that a client knows only by a name made from its path. */
+export async function findFolder(
+  isIt: (path: string) => boolean,
+  couldHoldIt: (path: string) => boolean,
+  path = resolve("/"),
+): Promise<string | undefined> {
+  if (isIt(path)) return path;
+  if (!couldHoldIt(path)) return undefined;
+  for (const child of await readdir(path).catch(() => [])) {
+    const found = await findFolder(isIt, couldHoldIt, join(path, child));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The path that a hook's payload gives for its transcript, if the daemon can use it. */
+export function transcriptIn(value: unknown): string | undefined {
+  return typeof value === "string" && isAbsolute(value) ? value : undefined;
+}
+
+/** A file's first few kilobytes. Empty if it cannot be read. */
+export function startOfFile(path: string): string {
+  try {
+    const [file, bytes] = [openSync(path, "r"), Buffer.alloc(4096)];
+    const length = readSync(file, bytes);
+    closeSync(file);
+    return bytes.toString("utf8", 0, length);
+  } catch {
+    return "";
+  }
 }

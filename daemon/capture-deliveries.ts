@@ -12,6 +12,7 @@ import { placed } from "../core/projects/placed.ts";
 import type { Delivery } from "../home/inbox.ts";
 import { readSettings } from "../home/settings.ts";
 import { captureNotes, captureTranscript, catchUpBeside } from "./capture-transcript.ts";
+import { catchUp } from "./catch-up.ts";
 
 /** Stores what some hooks of one session delivered, then what is new in its transcript. It yields between steps. */
 export async function* captureDeliveries(
@@ -39,14 +40,18 @@ export async function* captureDeliveries(
   const transcripts = isFollowed
     ? (await ADAPTERS.find(({ id }) => id === session.client)?.history?.())?.transcripts
     : undefined;
-  if (!transcript || !transcripts) return;
+  const isStart = deliveries.some(({ event }) => event === "session-start");
+  if (!transcripts && !isStart) return;
   // From the file alone: one window's environment must not decide what all keep.
-  const { episode_retention_days: days } = await readSettings({}, { MEMORY_HOME: home });
-  const following = { context, transcripts, keyHash, commands, oldest: days ? context.now - days * DAY : -Infinity };
-  yield* captureNotes(following, transcript, session.client);
-  yield* captureTranscript(following, transcript, session);
-  if (deliveries.some(({ event }) => event === "session-start"))
-    yield* catchUpBeside(following, transcript, session.client);
+  const settings = await readSettings({}, { MEMORY_HOME: home });
+  const oldest = settings.episode_retention_days ? context.now - settings.episode_retention_days * DAY : -Infinity;
+  const following = transcripts && { context, transcripts, keyHash, commands, oldest };
+  if (transcript && following) {
+    yield* captureNotes(following, transcript, session.client);
+    yield* captureTranscript(following, transcript, session);
+  }
+  if (isStart && !keyHash) yield* catchUp(context, settings, last.closed === true);
+  if (isStart && transcript && following) yield* catchUpBeside(following, transcript, session.client);
 }
 
 /** The hook's user, and the same with the hook's key, if that may write at all. */

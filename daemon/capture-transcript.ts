@@ -3,6 +3,7 @@ import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Transcripts } from "../clients/adapter.ts";
 import { describeFile, filesIn } from "../clients/files.ts";
+import { branchesOf } from "../clients/history/branches.ts";
 import { distil } from "../core/capture/distil.ts";
 import type { SessionInfo } from "../core/capture/events.ts";
 import { Recorder } from "../core/capture/recorder.ts";
@@ -23,7 +24,7 @@ const NOTES_BOOKMARK = "auto-memory:";
 /** One step. The first, which a hook waits for, holds an ordinary turn. Later ones still let other sessions in. */
 const STEP = { firstMemories: 32, memories: 128, events: 5000, notes: 16 };
 /** Older transcripts that no hook told of are left to `memory import`. */
-const CATCH_UP = 7 * DAY;
+export const CATCH_UP = 7 * DAY;
 const FINGERPRINT_BYTES = 4096;
 
 export interface Following {
@@ -47,7 +48,7 @@ interface Cursor {
   readonly keyHash?: string;
 }
 
-async function cursorOf({ ports, space }: Context, path: string): Promise<Cursor | undefined> {
+export async function cursorOf({ ports, space }: Context, path: string): Promise<Cursor | undefined> {
   return (await ports.store.bookmark(space.name, CURSOR_BOOKMARK + path)) as Cursor | undefined;
 }
 
@@ -69,10 +70,11 @@ export async function* captureTranscript(
   let offset = cursor && cursor.fingerprint === (await fingerprintAt(path, cursor.offset)) ? cursor.offset : 0;
   const since = Math.max(oldest, optOut?.since ?? -Infinity);
   const keeping = { root: rootAsWritten((await transcripts.sessionIn(path))?.folder, caller.project), commands };
+  const onBranch = branchesOf(caller.project?.root);
   const recorder = new Recorder(session, null);
   let [limit, count] = [STEP.firstMemories, 0];
   for await (const { event, turnStart } of transcripts.read(path, offset)) {
-    for (const kept of event.at >= since ? distil(event, keeping) : []) recorder.add(kept);
+    for (const kept of event.at >= since ? distil(onBranch(event), keeping) : []) recorder.add(kept);
     offset = turnStart ?? offset;
     if (recorder.size < limit && ++count < STEP.events) continue;
     await storeCaptured(context, recorder.take());
@@ -87,7 +89,7 @@ export async function* captureTranscript(
 /** Captures what the project's other sessions left behind, because their client was killed or ran no hooks. */
 export async function* catchUpBeside(following: Following, own: string, client: string): AsyncGenerator<void> {
   const { context, transcripts, keyHash } = following;
-  for (const { path, size, changedAt } of (await transcripts.beside(own)).reverse()) {
+  for (const { path, size, changedAt } of ((await transcripts.beside?.(own)) ?? []).reverse()) {
     const cursor = await cursorOf(context, path);
     const isBehind = cursor
       ? cursor.seen !== `${size} ${changedAt}` && cursor.offset !== size
@@ -97,18 +99,16 @@ export async function* catchUpBeside(following: Following, own: string, client: 
     const { catalog } = await context.space.read();
     if (!session || catalog.optOuts.get(session.id)?.closed) continue;
     // Unlike paths can share a folder, as `a/b-c` and `a/b/c` do.
-    const [there, here] = [
-      session.folder ? resolveProject(session.folder, { quick: true }) : context.caller.project,
-      context.caller.project,
-    ];
-    if (
-      there?.root !== here?.root &&
-      !(there && here && findProject(catalog, here) && findProject(catalog, there) === findProject(catalog, here))
-    )
-      continue;
+    if (session.folder && !(await isInProject(context, session.folder))) continue;
     yield* captureTranscript(following, path, { id: session.id, scripted: session.scripted, client });
     yield;
   }
+}
+
+export async function isInProject({ caller: { project: here }, space }: Context, folder: string): Promise<boolean> {
+  const [there, { catalog }] = [resolveProject(folder, { quick: true }), await space.read()];
+  const known = here && findProject(catalog, here);
+  return there?.root === here?.root || (!!there && !!known && findProject(catalog, there) === known);
 }
 
 /** Stores the client's memory files that changed since they were last read, and retires those that are gone. */
@@ -118,7 +118,9 @@ export async function* captureNotes(
   client: string,
 ): AsyncGenerator<void> {
   const { caller, ports, space, now } = context;
-  for (const folder of transcripts.noteFolders(transcript, caller.project)) {
+  const { notes } = transcripts;
+  if (!notes) return;
+  for (const folder of notes.folders(transcript, caller.project)) {
     const key = NOTES_BOOKMARK + folder;
     const known = ((await ports.store.bookmark(space.name, key)) ?? {}) as Record<string, number>;
     const files = await filesIn(folder, ".md");
@@ -130,8 +132,8 @@ export async function* captureNotes(
       const project = (caller.project && findProject(catalog, caller.project)?.name) ?? null;
       const records = page.map(async (name): Promise<MemoryRecord[]> => {
         const file = files.find(({ path }) => basename(path) === name);
-        const record = file && (await transcripts.noteIn(file));
-        const ref = transcripts.noteRef(name);
+        const record = file && (await notes.read(file));
+        const ref = notes.refOf(name);
         const stored =
           project !== null || !caller.project
             ? lookup.byRef({ project, thread: null, ref, origin: "captured" })

@@ -5,6 +5,7 @@ import { SESSION_BOOKMARK, type Session } from "../core/injection/session.ts";
 import type { Context } from "../core/operation.ts";
 import { readSettings } from "../home/settings.ts";
 import { CURSOR_BOOKMARK } from "./capture-transcript.ts";
+import { CAUGHT_UP_BOOKMARK } from "./catch-up.ts";
 
 /** Clients delete a transcript after about this long, and the session can no longer be resumed. */
 const SESSION_LIFE = 30 * DAY;
@@ -19,8 +20,9 @@ export async function sweepSessions(context: Context, home: string): Promise<voi
     for (const [key, session] of await ports.store.bookmarks(space.name, SESSION_BOOKMARK)) {
       if ((session as Session).seen_at < now - SESSION_LIFE) draft.setBookmark(key, null);
     }
-    for (const key of (await ports.store.bookmarks(space.name, CURSOR_BOOKMARK)).keys()) {
-      if (!existsSync(key.slice(CURSOR_BOOKMARK.length))) draft.setBookmark(key, null);
+    for (const prefix of [CURSOR_BOOKMARK, CAUGHT_UP_BOOKMARK]) {
+      for (const key of (await ports.store.bookmarks(space.name, prefix)).keys())
+        if (!existsSync(key.slice(prefix.length))) draft.setBookmark(key, null);
     }
   });
 }

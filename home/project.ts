@@ -56,6 +56,11 @@ export function branchIn(root: string | undefined): string | null {
   return null;
 }
 
+/** Where the head of a project's folder has been. Empty outside a repository. */
+export function reflogOf(root: string | undefined): string {
+  return root !== undefined && existsSync(join(root, ".git")) ? readText(join(ownGitFolder(root), "logs", "HEAD")) : "";
+}
+
 /** A project's root as a session that started in `folder` spells it: through a link, or as a worktree that is gone. */
 export function rootAsWritten(folder: string | undefined, project: ProjectRef | undefined): string | undefined {
   if (folder === undefined || project?.root === undefined) return project?.root;

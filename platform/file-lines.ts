@@ -1,11 +1,9 @@
 import { open } from "node:fs/promises";
-import { releaseMemory } from "./process.ts";
+import { releaseAfter } from "./process.ts";
 
 const CHUNK_BYTES = 1 << 18;
 /** A longer line holds images or a tool's output, and is given as an empty one. */
 const LINE_BYTES = 16 << 20;
-/** Nearly all that is read is garbage at once, and the collector by itself lets that grow to the size of the heap. */
-const COLLECT_BYTES = 16 << 20;
 const NEWLINE = 10;
 
 export interface PlacedLine {
@@ -14,6 +12,7 @@ export interface PlacedLine {
   readonly start: number;
   /** False for a last line that is still being written. */
   readonly isWhole: boolean;
+  readonly isTooLong?: boolean;
 }
 
 /** The lines of a UTF-8 file from a byte offset on, for files that grow and are read again from where one left off. */
@@ -29,12 +28,13 @@ export async function* linesOfFile(path: string, from = 0): AsyncGenerator<Place
     let at = 0;
     for (let end = bytes.indexOf(NEWLINE); end >= 0; at = end + 1, end = bytes.indexOf(NEWLINE, at)) {
       const fits = position + end - start <= LINE_BYTES;
-      yield { text: fits ? Buffer.concat([...parts, bytes.subarray(at, end)]).toString() : "", start, isWhole: true };
+      const text = fits ? Buffer.concat([...parts, bytes.subarray(at, end)]).toString() : "";
+      yield { text, start, isWhole: true, isTooLong: !fits };
       parts = [];
       start = position + end + 1;
     }
     position += bytesRead;
-    if ((position - from) % COLLECT_BYTES < bytesRead && position - from >= COLLECT_BYTES) releaseMemory();
+    releaseAfter(bytesRead);
     if (position - start > LINE_BYTES) parts = [];
     else parts.push(Buffer.from(bytes.subarray(at)));
   }

@@ -45,3 +45,22 @@ function systemTimeZone(): string {
 export function releaseMemory(): void {
   if (process.versions.bun) Bun.gc(true);
 }
+
+/** Nearly all that is read of a large file is garbage at once, and the collector by itself lets that pile up. */
+const COLLECT_LENGTH = 16 << 20;
+let uncollected = 0;
+
+/** Says that this much more has been read and dropped. */
+export function releaseAfter(length: number): void {
+  uncollected += length;
+  if (uncollected < COLLECT_LENGTH) return;
+  uncollected = 0;
+  releaseMemory();
+}
+
+export async function* collecting(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const chunk of chunks) {
+    releaseAfter(chunk.length);
+    yield chunk;
+  }
+}

@@ -59,3 +59,8 @@ export function openSqlite(path: string, { readonly = false }: { readonly?: bool
     [Symbol.dispose]: close,
   };
 }
+
+/** Whether a file's first bytes are a SQLite database's. */
+export function isSqlite(bytes: Buffer): boolean {
+  return bytes.toString("latin1", 0, 16) === "SQLite format 3\0";
+}

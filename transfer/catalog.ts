@@ -21,6 +21,7 @@ import { yourMemory } from "./formats/yourmemory.ts";
 export const formatsWith = (histories: readonly Format[] = []): Format[] => [
   snapshot,
   markdownExport,
+  ...histories,
   yourMemory,
   mcpMemory,
   mem0,
@@ -30,7 +31,6 @@ export const formatsWith = (histories: readonly Format[] = []): Format[] => [
   engram,
   chatGpt,
   claude,
-  ...histories,
   instructions,
   markdown,
   json,

@@ -40,7 +40,8 @@ export async function* readParts(
       else if ("skipped" in result) yield { file, line, skipped: true };
       else {
         const { record } = result;
-        if (projectName !== undefined && isMemory(record)) record.project ??= projectName;
+        if (projectName !== undefined && (isMemory(record) || record.type === "session"))
+          record.project ??= projectName;
         if ("raw" in entry && (entry.names || entry.linksTo)) {
           links.add(String(entry.raw.uid), entry);
         }

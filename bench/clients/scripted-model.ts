@@ -1,5 +1,16 @@
+export interface Call {
+  readonly tool: string;
+  readonly input: Record<string, unknown>;
+  /** What the model says before it. */
+  readonly say?: string;
+}
+
 /** What the model does in one turn: says something, or calls a tool. */
-export type Turn = string | { readonly tool: string; readonly input: Record<string, unknown> };
+export type Turn = string | Call;
+
+function piecesOf(turn: Turn): Turn[] {
+  return typeof turn !== "string" && turn.say ? [turn.say, turn] : [turn];
+}
 
 export interface ScriptedModel extends AsyncDisposable {
   readonly url: string;
@@ -18,22 +29,27 @@ function stream(events: readonly StreamEvent[]): Response {
 
 function anthropicReply(turn: Turn, streamed: boolean): Response {
   const id = crypto.randomUUID();
-  const said = typeof turn === "string";
-  const block = said
-    ? { type: "text", text: turn }
-    : { type: "tool_use", id: `toolu_${id}`, name: turn.tool, input: turn.input };
-  const stop_reason = said ? "end_turn" : "tool_use";
+  const blocks = piecesOf(turn).map((piece) =>
+    typeof piece === "string"
+      ? { type: "text", text: piece }
+      : { type: "tool_use", id: `toolu_${id}`, name: piece.tool, input: piece.input },
+  );
+  const stop_reason = typeof turn === "string" ? "end_turn" : "tool_use";
   const usage = { input_tokens: 1, output_tokens: 1 };
   const message = { id: `msg_${id}`, type: "message", role: "assistant", model: "scripted", usage };
-  if (!streamed) return Response.json({ ...message, content: [block], stop_reason });
-  const delta = said
-    ? { type: "text_delta", text: turn }
-    : { type: "input_json_delta", partial_json: JSON.stringify(turn.input) };
+  if (!streamed) return Response.json({ ...message, content: blocks, stop_reason });
+  const events = blocks.flatMap(({ text, input, ...block }, index) => [
+    { type: "content_block_start", index, content_block: { ...block, ...(input ? { input: {} } : { text: "" }) } },
+    {
+      type: "content_block_delta",
+      index,
+      delta: input ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text },
+    },
+    { type: "content_block_stop", index },
+  ]);
   return stream([
     { type: "message_start", message: { ...message, content: [] } },
-    { type: "content_block_start", index: 0, content_block: { ...block, ...(said ? { text: "" } : { input: {} }) } },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
+    ...events,
     { type: "message_delta", delta: { stop_reason }, usage },
     { type: "message_stop" },
   ]);
@@ -41,20 +57,23 @@ function anthropicReply(turn: Turn, streamed: boolean): Response {
 
 function openAiReply(turn: Turn): Response {
   const id = crypto.randomUUID();
-  const item =
-    typeof turn === "string"
-      ? { type: "message", id, role: "assistant", content: [{ type: "output_text", text: turn }] }
-      : { type: "function_call", call_id: id, name: turn.tool, arguments: JSON.stringify(turn.input) };
+  const items = piecesOf(turn).map((piece) =>
+    typeof piece === "string"
+      ? { type: "message", id, role: "assistant", content: [{ type: "output_text", text: piece }] }
+      : { type: "function_call", call_id: id, name: piece.tool, arguments: JSON.stringify(piece.input) },
+  );
   return stream([
     { type: "response.created", response: { id } },
-    { type: "response.output_item.done", item },
+    ...items.map((item) => ({ type: "response.output_item.done", item })),
     { type: "response.completed", response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
   ]);
 }
 
 function geminiReply(turn: Turn, streamed: boolean): Response {
-  const part = typeof turn === "string" ? { text: turn } : { functionCall: { name: turn.tool, args: turn.input } };
-  const reply = { candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] };
+  const parts = piecesOf(turn).map((piece) =>
+    typeof piece === "string" ? { text: piece } : { functionCall: { name: piece.tool, args: piece.input } },
+  );
+  const reply = { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] };
   return streamed ? stream([reply]) : Response.json(reply);
 }
 

@@ -9,6 +9,15 @@ export function residentMegabytes(pid: number): number {
   return (field(pid, "status", "VmRSS") * 1024) / 1e6;
 }
 
+/** The most that it has had resident so far. Zero once it has ended. */
+export function peakMegabytes(pid: number): number {
+  try {
+    return (field(pid, "status", "VmHWM") * 1024) / 1e6 || 0;
+  } catch {
+    return 0;
+  }
+}
+
 export function writtenBytes(pid: number): number {
   return field(pid, "io", "write_bytes");
 }

@@ -2,7 +2,7 @@ import { readFile } from "node:fs";
 import type { Command } from "commander";
 import { objectIn } from "../../clients/fields.ts";
 import type { Hooked } from "../../clients/hooks/handle.ts";
-import { handleHook } from "../../clients/hooks/handle.ts";
+import { handleHook, listsHook } from "../../clients/hooks/handle.ts";
 import { ADAPTERS, DEFAULT_ADAPTER } from "../../clients/registry.ts";
 import { messageOf } from "../../core/errors.ts";
 import { HOOK_EVENTS, type HookEvent } from "../../core/injection/hook-events.ts";
@@ -46,6 +46,12 @@ async function answer(args: readonly string[]): Promise<string> {
   setTimeout(() => process.exit(0), allowed - performance.now());
   const payload = objectIn(JSON.parse((await readStdin()).trim()));
   const adapter = HOOKED.find(({ hooks }) => hooks.claims?.(payload)) ?? named;
+  // A client that runs another's hooks besides its own would otherwise run ours twice.
+  if (adapter !== named && adapter.hooks.sharedWith !== named.id && listsHook(adapter, event)) return "";
+  for (const setting of args.filter((_, at) => args[at - 1] === "--env")) {
+    const [, name, value] = /^(MEMORY_\w+)=(.*)/s.exec(setting) ?? [];
+    if (name) process.env[name] = value;
+  }
   const settings = await readSettings({ user: option("--user"), api_key: option("--api-key") });
   return handleHook(settings, { adapter, event, payload, deadline: performance.timeOrigin + allowed });
 }
@@ -65,6 +71,7 @@ export function defineHook(command: Command): void {
   command
     .argument("[event]", HOOK_EVENTS.join(", "))
     .option("--client <name>", `whose JSON is on stdin: ${HOOK_CLIENTS.join(", ")}`, DEFAULT_ADAPTER.id)
+    .option("--env <name=value>", "a MEMORY_ variable, where the client's shell cannot set one")
     .allowUnknownOption()
     .allowExcessArguments()
     .addHelpText("after", '\nExamples:\n  echo \'{"session_id": "s1", "prompt": "which port?"}\' | memory hook prompt')

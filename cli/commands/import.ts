@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { follow } from "../../clients/history/followed.ts";
 import { historyFormats } from "../../clients/history/history-formats.ts";
+import { placesOf } from "../../clients/history/history-records.ts";
 import { ADAPTERS } from "../../clients/registry.ts";
 import { userName } from "../../core/access/actor.ts";
 import { describeError, MemoryError } from "../../core/errors.ts";
@@ -29,6 +31,8 @@ interface Options extends Pick<ReadOptions, "format" | "encoding" | "dateOrder" 
   trust?: boolean;
   background?: boolean;
   dryRun?: boolean;
+  /** Only the named client's own history, without those that its format covers. */
+  alone?: boolean;
 }
 
 export function defineImport(command: Command): void {
@@ -50,12 +54,29 @@ export function defineImport(command: Command): void {
     "memory import ~/.yourmemory/memories.duckdb --trust",
     "memory import ~/vault --dry-run",
     "memory import chatgpt-export.zip",
-    "memory import --format claude-code    # all of Claude Code's history",
+    "memory import --format codex    # all of Codex's history",
+    "memory import --format git      # this repository's commits",
   ]);
   act(command, importFrom);
 }
 
 async function importFrom(shell: Shell, location: string | undefined, options: Options): Promise<void> {
+  const { inventory, report, remarks } = await runImport(shell, location, options);
+  const preview = options.dryRun ? inventory.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
+  shell.print({ ...report, notices: remarks, dry_run: options.dryRun, preview }, () =>
+    describe(inventory, report, options),
+  );
+  if (report.failed > 0) process.exitCode = 1;
+  if (shell.json) return;
+  const name = location === "-" ? "stdin" : location;
+  for (const line of [...remarks.slice(0, SHOWN), ...failures(name ?? "the history", report)]) shell.note(line);
+}
+
+export async function runImport(
+  shell: Shell,
+  location: string | undefined,
+  options: Options,
+): Promise<{ inventory: Inventory; report: Report; remarks: string[] }> {
   const name = location === "-" ? "stdin" : location;
   const notices = new Notices();
   using scratch = new Scratch();
@@ -63,7 +84,7 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     ...options,
     timeZone: shell.caller.time_zone,
     scratch,
-    histories: await historyFormats(shell.settings),
+    histories: await historyFormats(shell.settings, options.alone),
     resolveProject,
     onNotice: notices.add,
   };
@@ -80,14 +101,28 @@ async function importFrom(shell: Shell, location: string | undefined, options: O
     background: options.background,
   });
 
-  const remarks = [...(trust ? [] : untrusted(inventory)), ...otherOwners(shell, inventory), ...notices.list()];
-  const preview = options.dryRun ? inventory.preview.map(({ vectors: _, ...memory }) => memory) : undefined;
-  shell.print({ ...report, notices: remarks, dry_run: options.dryRun, preview }, () =>
-    describe(inventory, report, options),
+  const followed = location === undefined && !options.dryRun ? await followImported(shell, inventory) : [];
+  const remarks = [
+    ...(trust ? [] : untrusted(inventory)),
+    ...otherOwners(shell, inventory),
+    ...notices.list(),
+    ...followed,
+  ];
+  return { inventory, report, remarks };
+}
+
+/** A client that has no hooks is caught up from the history that was imported. */
+async function followImported({ settings, caller }: Shell, { parts }: Inventory): Promise<string[]> {
+  const adapter = ADAPTERS.find(({ id, hooks }) => id === parts[0]?.format && !hooks);
+  const history = await adapter?.history?.();
+  if (!adapter || !history || history.countCommits) return [];
+  follow(
+    settings.home,
+    placesOf(history).map((place) => ({ client: adapter.id, user: caller.user, place, since: 0 })),
   );
-  if (report.failed > 0) process.exitCode = 1;
-  if (shell.json) return;
-  for (const line of [...remarks.slice(0, SHOWN), ...failures(name ?? "the history", report)]) shell.note(line);
+  return [
+    `What ${adapter.title} adds here is caught up when a session starts. \`memory setup ${adapter.id} --remove\` ends that.`,
+  ];
 }
 
 async function look(location: string | undefined, reading: ReadOptions, dryRun?: boolean): Promise<Inventory> {

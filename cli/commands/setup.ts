@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { type Followed, follow, followedIn, unfollow } from "../../clients/history/followed.ts";
+import { ADAPTERS, adapterNamed } from "../../clients/registry.ts";
 import { allClients, type Client, clientNamed } from "../../clients/setup/catalog.ts";
 import { changedLines } from "../../clients/setup/diff.ts";
 import { instructionsPart } from "../../clients/setup/instructions-part.ts";
@@ -11,12 +13,15 @@ import { messageOf } from "../../core/errors.ts";
 import { examples } from "../options.ts";
 import { act, type Shell } from "../shell.ts";
 import { bold, green, plural, printable, red, write } from "../terminal.ts";
+import { notYetFollowed, offerHistories } from "./setup-history.ts";
 
 interface Options {
   yes?: boolean;
   dryRun?: boolean;
   remove?: boolean;
   hooks: boolean;
+  /** Undefined: offer it. */
+  history?: boolean;
   /** A file to put the block in, in place of the clients' own. */
   instructions?: string | false;
 }
@@ -55,9 +60,11 @@ export function defineSetup(command: Command): void {
     .option("--dry-run", "show the change, and make none")
     .option("--remove", "take out all that setup put in")
     .option("--no-hooks", "leave out the hooks that capture sessions and inject memories")
+    .option("--history", "also import the history that the clients have on disk, and this repository's commits")
+    .option("--no-history", "do not look for it")
     .option("--instructions <file>", "put the block of instructions in this CLAUDE.md or AGENTS.md")
     .option("--no-instructions", "leave out the block of instructions");
-  examples(command, ["memory setup", "memory setup claude-code cursor --yes", "memory setup --remove"]);
+  examples(command, ["memory setup", "memory setup claude-code cursor --yes --history", "memory setup --remove"]);
   act(command, setUp);
 }
 
@@ -69,18 +76,37 @@ async function setUp(shell: Shell, names: string[], options: Options): Promise<v
 
   if (planned.length > 0 && !shell.json) write(shell.interactive ? 2 : 1, `${planned.map(describe).join("\n\n")}\n\n`);
   for (const warning of options.remove ? [] : launchWarnings(launch)) shell.note(warning);
-  if (planned.length > 0 && !options.dryRun) {
-    if (!options.yes) await shell.confirm(`Change ${plural(planned.length, "file")}?`);
+  const adapters = clients.map(({ id }) => adapterNamed(id));
+  const followed = options.hooks && !options.remove ? await notYetFollowed(shell, adapters) : [];
+  if (!options.dryRun) {
+    const hookless = adapters.filter(({ id, hooks }) => !hooks && followed.some(({ client }) => client === id));
+    const questions = [
+      planned.length > 0 && `Change ${plural(planned.length, "file")}?`,
+      hookless.length > 0 &&
+        `Capture new sessions from the history of ${hookless.map(({ title }) => title).join(" and ")}?`,
+    ].filter(Boolean);
+    if (!options.yes && questions.length > 0) await shell.confirm(questions.join(" "));
     planned = planned.flatMap((each) =>
       outcome.attempt(each.target, () => (applyChange(each.target, launch) ? [each] : [])),
     );
+    follow(shell.settings.home, followed);
   }
+  const isEnded = ({ client }: Followed): boolean =>
+    options.remove === true && (names.length === 0 || clients.some(({ id }) => id === client));
+  const following = options.remove ? followedIn(shell.settings.home).filter(isEnded) : followed;
+  if (!options.dryRun) unfollow(shell.settings.home, isEnded);
 
   const { problems } = outcome;
-  const changes = planned.map(({ target, action, diff }) => ({ file: target.file, action, diff }));
-  const result = { clients: clients.map(({ id }) => id), changes, problems, dry_run: options.dryRun === true };
-  shell.print(result, () => (planned.length === 0 && problems.length > 0 ? "" : summary(clients, planned, options)));
+  const text = planned.length === 0 && problems.length > 0 ? "" : summary(clients, planned, following, options);
+  if (text && !shell.json) write(1, `${text}\n`);
   for (const { message } of shell.json ? [] : problems) shell.note(message);
+  const isOffered = !options.remove && options.history !== false;
+  const history = isOffered ? await offerHistories(shell, names.length > 0 ? adapters : ADAPTERS, options) : [];
+  const changes = planned.map(({ target, action, diff }) => ({ file: target.file, action, diff }));
+  shell.print(
+    { clients: clients.map(({ id }) => id), changes, problems, history, dry_run: options.dryRun === true },
+    () => "",
+  );
   if (problems.length > 0) process.exitCode = 1;
 }
 
@@ -107,19 +133,31 @@ function describe({ target, action, diff }: Planned): string {
   return [bold(`${action} ${printable(target.file)}`), ...lines].join("\n");
 }
 
-function summary(clients: readonly Client[], planned: readonly Planned[], { remove, dryRun }: Options): string {
-  if (planned.length === 0) {
+/** `following` are the histories that are caught up from now on, or no longer. */
+function summary(
+  clients: readonly Client[],
+  planned: readonly Planned[],
+  following: readonly Followed[],
+  { remove, dryRun }: Options,
+): string {
+  const hookless = ADAPTERS.filter(({ id, hooks }) => !hooks && following.some(({ client }) => client === id));
+  const caughtUp = hookless.map(
+    ({ title }) => `  ${title}: ${remove ? "no longer caught up" : "its new sessions are caught up from its history"}.`,
+  );
+  if (planned.length + hookless.length === 0) {
     if (remove) return "There is nothing to remove.";
     if (clients.length === 0)
       return "No agent client was found. Name one, as in `memory setup cursor`, or see `memory path`.";
     return `Already set up: ${clients.map(({ title }) => title).join(", ")}.`;
   }
   if (dryRun) return `Would change ${plural(planned.length, "file")}. Nothing was changed.`;
-  if (remove) return `Removed from ${plural(planned.length, "file")}. Your memories are still stored.`;
-  const isChanged = ({ server, extras }: Client): boolean =>
-    [server, ...extras].some(({ file }) => planned.some(({ target }) => target.file === file));
+  if (remove)
+    return [`Removed from ${plural(planned.length, "file")}. Your memories are still stored.`, ...caughtUp].join("\n");
+  const isChanged = ({ parts }: Client): boolean =>
+    parts.some(({ file }) => planned.some(({ target }) => target.file === file));
   return [
-    `Changed ${plural(planned.length, "file")}. \`memory setup --remove\` undoes it.`,
+    `${planned.length > 0 ? `Changed ${plural(planned.length, "file")}` : "Set up"}. \`memory setup --remove\` undoes it.`,
     ...clients.filter(isChanged).map(({ title, nextStep }) => `  ${title}: ${nextStep}.`),
+    ...caughtUp,
   ].join("\n");
 }

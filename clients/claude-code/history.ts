@@ -2,13 +2,11 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { resolveProject } from "../../home/project.ts";
 import { hasJson } from "../../transfer/format.ts";
-import type { History, RecordedNote, RecordedSession } from "../adapter.ts";
-import { filesIn } from "../files.ts";
+import type { History, LeftOut, RecordedNote, RecordedSession } from "../adapter.ts";
+import { filesIn, findFolder } from "../files.ts";
 import { autoMemoryRef, readAutoMemory } from "./auto-memory.ts";
 import { autoMemoryFolders, claudeFolder, couldLeadTo, folderNameOf } from "./folders.ts";
 import { readTranscript, sessionIn } from "./transcript.ts";
-
-type LeftOut = Parameters<History["read"]>[1];
 
 export const history: History = {
   folders: () => [claudeFolder(), join(claudeFolder(), "projects")],
@@ -17,24 +15,27 @@ export const history: History = {
       sample,
       (value) => "sessionId" in value && ("parentUuid" in value || ("message" in value && "type" in value)),
     ),
-  async *read(path, leftOut) {
-    if ((await stat(path)).isFile()) return yield await sessionOf(path, leftOut);
+  async *read(path, leftOut, since) {
+    if ((await stat(path)).isFile()) return yield await sessionIn(path, leftOut);
     const readFolders = new Set<string>();
-    for (const folder of await projectFolders(resolve(path))) yield* readProjectFolder(folder, readFolders, leftOut);
+    for (const folder of await projectFolders(resolve(path))) {
+      if (since === undefined) yield* readProjectFolder(folder, readFolders, leftOut);
+      else
+        for (const file of await filesIn(folder, ".jsonl"))
+          if (file.changedAt > since) yield await sessionIn(file.path);
+    }
   },
   transcripts: {
     read: readTranscript,
     beside: async (path) => (basename(dirname(dirname(path))) === "projects" ? filesIn(dirname(path), ".jsonl") : []),
     sessionIn,
-    noteFolders: (path, project) => autoMemoryFolders(dirname(path), project),
-    noteIn: readAutoMemory,
-    noteRef: autoMemoryRef,
+    notes: {
+      folders: (path, project) => autoMemoryFolders(dirname(path), project),
+      read: readAutoMemory,
+      refOf: autoMemoryRef,
+    },
   },
 };
-
-function sessionOf(file: string, leftOut: LeftOut): Promise<RecordedSession> {
-  return sessionIn(file, () => leftOut("lines that are not JSON, in", basename(file)));
-}
 
 /** Folders that each hold one project's transcripts, given one of them, their parent, or Claude Code's own folder. */
 async function projectFolders(path: string): Promise<string[]> {
@@ -53,28 +54,22 @@ async function* readProjectFolder(
 ): AsyncGenerator<RecordedSession | RecordedNote> {
   let started: string | undefined;
   for (const { path } of await filesIn(folder, ".jsonl")) {
-    const session = await sessionOf(path, leftOut);
+    const session = await sessionIn(path, leftOut);
     started ??= session.folder;
     yield session;
   }
-  started ??= await pathNamedBy(basename(folder));
+  // Auto-memory outlives the transcripts that tell its project. The folder's name is that path, with its marks lost.
+  const name = basename(folder);
+  started ??= await findFolder(
+    (path) => folderNameOf(path) === name,
+    (path) => couldLeadTo(name, path),
+  );
   for (const memoryFolder of autoMemoryFolders(folder, started === undefined ? undefined : resolveProject(started))) {
     if (readFolders.has(memoryFolder)) continue;
     readFolders.add(memoryFolder);
     for (const file of await filesIn(memoryFolder, ".md")) {
       const record = await readAutoMemory(file);
-      if (record) yield { record, file: file.path, project: started ?? { name: basename(folder) } };
+      if (record) yield { record, file: file.path, project: started ?? { name } };
     }
   }
-}
-
-/** Auto-memory outlives the transcripts that tell its project. The folder's name is that path, with its marks lost. */
-async function pathNamedBy(name: string, path = resolve("/")): Promise<string | undefined> {
-  if (folderNameOf(path) === name) return path;
-  if (!couldLeadTo(name, path)) return undefined;
-  for (const child of await readdir(path).catch(() => [])) {
-    const found = await pathNamedBy(name, join(path, child));
-    if (found) return found;
-  }
-  return undefined;
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
+import { dirname } from "node:path";
 import type { SessionEvent } from "../../core/capture/events.ts";
 import type { HookEvent } from "../../core/injection/hook-events.ts";
 import { HOOK_SHELL } from "../../platform/shell.ts";
 import type { HookCall, Hooks, Payload } from "../adapter.ts";
 import { objectIn, textIn } from "../fields.ts";
+import { transcriptIn } from "../files.ts";
 import { answerIn, groupOf } from "../hooks/common-dialect.ts";
 import { eventsOfTool } from "./tools.ts";
 import { isScripted, PLAN_OPENING, summaryText, typedText } from "./wording.ts";
@@ -26,8 +27,7 @@ export const hooks: Hooks = {
   entry: (handler) => groupOf(handler, HOOK_SHELL === "powershell" ? { shell: HOOK_SHELL } : {}),
   canNotify: true,
   read(event, payload, at): HookCall {
-    const path = textIn(payload.transcript_path);
-    const transcript = path && isAbsolute(path) ? path : undefined;
+    const transcript = transcriptIn(payload.transcript_path);
     const events = eventsIn(event, payload, at);
     // Only the transcript tells whether the person typed this, or the client passed on the model's plan.
     const mayBePlan =

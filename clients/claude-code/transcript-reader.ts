@@ -1,7 +1,7 @@
 /** Turns the lines of a Claude Code transcript into events. The format is its own and may change, so no field is relied on. */
 import type { Said, SessionEvent } from "../../core/capture/events.ts";
 import { LIMITS } from "../../core/model/limits.ts";
-import { listIn, objectIn, textIn, timeIn } from "../fields.ts";
+import { listIn, objectIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import { eventsOfTool, type ToolCall } from "./tools.ts";
 import { summaryText, typedText } from "./wording.ts";
 
@@ -9,16 +9,6 @@ export type Line = Record<string, unknown>;
 
 export function branchOn({ gitBranch }: Line): string | undefined {
   return gitBranch === "HEAD" ? undefined : textIn(gitBranch)?.slice(0, LIMITS.nameLength);
-}
-
-/** Text blocks only: thinking, tool calls and images are no part of what was said. */
-function textOf(content: unknown): string {
-  return (
-    textIn(content) ??
-    listIn(content)
-      .flatMap((block) => (block.type === "text" && textIn(block.text)) || [])
-      .join("\n")
-  );
 }
 
 function isFromPerson({ isMeta, promptSource, origin, toolUseResult }: Line): boolean {
@@ -65,7 +55,7 @@ export class TranscriptReader {
         this.#calls.set(id, { id: textIn(id), name, input: objectIn(input), at: this.#at });
       return [
         ...this.#delivered(),
-        ...said("reply", typedText(textOf(content))),
+        ...said("reply", typedText(wordsIn(content))),
         ...calls.slice(0, 1).map(() => ({ type: "call" as const, at: this.#at })),
       ];
     }
@@ -74,32 +64,32 @@ export class TranscriptReader {
       (attachment.commandMode ?? "prompt") === "prompt" &&
       isFromPerson(attachment)
     ) {
-      return said("prompt", typedText(textOf(attachment.prompt)));
+      return said("prompt", typedText(wordsIn(attachment.prompt)));
     }
     if (line.type !== "user") return [];
     const results = listIn(content).filter(({ type }) => type === "tool_result");
     if (results.length > 0) return results.flatMap((result) => this.#result(result));
-    if (line.isCompactSummary) return said("summary", summaryText(textOf(content)));
+    if (line.isCompactSummary) return said("summary", summaryText(wordsIn(content)));
     if (!isFromPerson(line)) return [];
     [this.#unqueued, this.#hadResult] = [[], false];
     return textIn(line.planContent)
       ? said("plan", textIn(line.planContent) ?? "")
-      : said("prompt", typedText(textOf(content)));
+      : said("prompt", typedText(wordsIn(content)));
   }
 
   #result({ tool_use_id, content, is_error }: Line): SessionEvent[] {
     const call = this.#calls.get(tool_use_id);
     this.#calls.delete(tool_use_id);
     this.#hadResult = true;
-    return call ? eventsOfTool({ ...call, at: this.#at }, { output: textOf(content), failed: is_error === true }) : [];
+    return call ? eventsOfTool({ ...call, at: this.#at }, { output: wordsIn(content), failed: is_error === true }) : [];
   }
 
   /** `dequeue` is followed by a line of the person's, and `popAll` gives the queue back to their editor. */
   #queue({ operation, content }: Line): [] {
-    if (operation === "enqueue") this.#queued.push(textOf(content));
+    if (operation === "enqueue") this.#queued.push(wordsIn(content));
     if (operation === "popAll") this.#queued.length = 0;
     if (operation !== "dequeue" && operation !== "remove") return [];
-    const [removed = ""] = this.#queued.splice(Math.max(0, this.#queued.indexOf(textOf(content))), 1);
+    const [removed = ""] = this.#queued.splice(Math.max(0, this.#queued.indexOf(wordsIn(content))), 1);
     const text = typedText(removed);
     if (operation === "remove" && text !== "") this.#unqueued.push({ type: "prompt", text, at: this.#at });
     return [];

@@ -3,8 +3,10 @@ import { basename } from "node:path";
 import { isSaid, type Rewound, type SessionEvent } from "../../core/capture/events.ts";
 import { LIMITS } from "../../core/model/limits.ts";
 import { linesOfFile } from "../../platform/file-lines.ts";
-import type { RecordedSession } from "../adapter.ts";
+import type { LeftOut, RecordedSession } from "../adapter.ts";
 import { parsedIn, textIn } from "../fields.ts";
+import { jsonLinesIn } from "../history/json-files.ts";
+import { Unread } from "../history/unread.ts";
 import { branchOn, type Line, TranscriptReader } from "./transcript-reader.ts";
 import { isScripted, PLAN_OPENING } from "./wording.ts";
 
@@ -17,16 +19,14 @@ const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 export async function* readTranscript(
   path: string,
   from = 0,
-  onDamage?: () => void,
+  leftOut?: LeftOut,
 ): AsyncGenerator<{ event: SessionEvent; turnStart?: number }> {
   const reader = new TranscriptReader((await stat(path)).mtime.getTime());
   /** The uuids of the lines since the last prompt. The next one follows one of them, unless the person went back. */
   let turn: Set<unknown> | undefined;
   let isChained = false;
-  for await (const { text, start, isWhole } of linesOfFile(path, from)) {
-    const line = parsedIn(text.trimStart());
-    if (!line && isWhole && text.trim() !== "") onDamage?.();
-    if (!line) continue;
+  using unread = new Unread(path, leftOut);
+  for await (const { line, start } of jsonLinesIn(path, unread, from)) {
     const events = reader.eventsOn(line);
     const startsTurn =
       line.type === "user" &&
@@ -78,7 +78,7 @@ async function abandonedAfter(path: string, parent: unknown, end: number): Promi
 }
 
 /** A session belongs to the folder that it started in. */
-export async function sessionIn(file: string, onDamage?: () => void): Promise<RecordedSession> {
+export async function sessionIn(file: string, leftOut?: LeftOut): Promise<RecordedSession> {
   let [first, count]: [Line, number] = [{}, 0];
   for await (const { text } of linesOfFile(file)) {
     first = { ...parsedIn(text.trimStart()), ...first };
@@ -92,7 +92,7 @@ export async function sessionIn(file: string, onDamage?: () => void): Promise<Re
     folder: textIn(first.cwd),
     branch: branchOn(first),
     async *events() {
-      for await (const { event } of readTranscript(file, 0, onDamage)) yield event;
+      for await (const { event } of readTranscript(file, 0, leftOut)) yield event;
     },
   };
 }

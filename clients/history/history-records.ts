@@ -1,17 +1,19 @@
 /** A client's history as records to import. They have the refs that live capture gives, so neither doubles the other. */
 
 import { existsSync } from "node:fs";
-import { sep } from "node:path";
+import { basename, sep } from "node:path";
 import { distil } from "../../core/capture/distil.ts";
 import { Recorder } from "../../core/capture/recorder.ts";
 import { MemoryError, messageOf } from "../../core/errors.ts";
 import type { ProjectRef } from "../../core/model/caller.ts";
+import { LIMITS } from "../../core/model/limits.ts";
 import type { TransferRecord } from "../../core/model/records.ts";
 import { isShared } from "../../core/projects/identity.ts";
 import { formerRepositoryOf, resolveProject, rootAsWritten } from "../../home/project.ts";
 import type { Settings } from "../../home/settings.ts";
-import type { Adapter, History, RecordedNote, RecordedSession } from "../adapter.ts";
+import type { Adapter, History, LeftOut, RecordedNote, RecordedSession } from "../adapter.ts";
 import { isExcluded } from "../opt-out.ts";
+import { branchesOf } from "./branches.ts";
 
 /** A long session is handed on in stretches of this many memories. */
 const STRETCH = 200;
@@ -30,7 +32,7 @@ export async function* historyRecords(
   reading: Reading,
 ): AsyncGenerator<{ record: TransferRecord; file: string }> {
   const { adapter, history, settings, onNotice } = reading;
-  const places = path === undefined ? outermost(history.folders()) : [path];
+  const places = path === undefined ? placesOf(history) : [path];
   if (!places.some((place) => existsSync(place))) {
     throw new MemoryError(
       "not_found",
@@ -38,46 +40,97 @@ export async function* historyRecords(
     );
   }
   const projects = new Projects(onNotice);
-  const leftOut = (what: string, where: string): void => onNotice(`Left out ${what}`, where);
-  for (const place of places.filter((each) => existsSync(each))) {
-    for await (const found of history.read(place, leftOut)) {
-      const { file } = found;
-      const folder = "record" in found ? found.project : found.folder;
-      const project = projects.of(folder, "record" in found ? undefined : found.branch);
-      if (isExcluded(settings.capture_exclude, typeof folder === "string" ? folder : undefined, project)) {
-        leftOut("projects that capture_exclude names", project?.name ?? file);
-        continue;
+  const leftOut: LeftOut = (what, where) => onNotice(`Left out ${what}`, where);
+  for await (const found of foundIn(
+    history,
+    places.filter((each) => existsSync(each)),
+    leftOut,
+  )) {
+    const { file } = found;
+    const folder = "record" in found ? found.project : found.folder;
+    const project = projects.of(folder, "record" in found ? undefined : found.branch);
+    if (isExcluded(settings.capture_exclude, typeof folder === "string" ? folder : undefined, project)) {
+      leftOut("projects that capture_exclude names", project?.name ?? file);
+      continue;
+    }
+    if (folder === undefined && path === undefined && settings.capture_exclude.length > 0) {
+      leftOut("sessions whose folder is not known, as capture_exclude may name it, in", file);
+      continue;
+    }
+    const name = (project && projects.nameOf(project)) ?? null;
+    const keeping = { client: adapter.id, name, project, commands: settings.capture_commands };
+    try {
+      const stretches =
+        "record" in found
+          ? [[{ ...found.record, client: adapter.id, project: name ?? undefined }]]
+          : sessionRecords(found, keeping);
+      for await (const records of stretches) {
+        if (records.length === 0) continue;
+        if (folder === undefined)
+          onNotice(
+            "These sessions do not say what folder they ran in, so they are in no project unless --project names one",
+            basename(file),
+          );
+        for (const record of [...projects.introduce(project, folder), ...records]) yield { record, file };
       }
-      try {
-        for await (const record of recordsOf(found, project && projects.nameOf(project), project, reading)) {
-          for (const introduction of projects.introduce(project, folder)) yield { record: introduction, file };
-          yield { record, file };
-        }
-      } catch (error) {
-        leftOut("the rest of files that could not be read", `${file} (${messageOf(error)})`);
-      }
+    } catch (error) {
+      leftOut("the rest of files that could not be read", `${file} (${messageOf(error)})`);
     }
   }
+}
+
+/** Where a client keeps its history, with no place inside another. */
+export function placesOf(history: History): string[] {
+  return outermost(history.folders());
 }
 
 export function outermost(folders: readonly string[]): string[] {
   return folders.filter((folder) => !folders.some((other) => folder.startsWith(other + sep)));
 }
 
-async function* recordsOf(
-  found: RecordedSession | RecordedNote,
-  name: string | undefined,
-  project: ProjectRef | undefined,
-  { adapter, settings }: Reading,
-): AsyncGenerator<TransferRecord> {
-  if ("record" in found) return yield { ...found.record, client: adapter.id, project: name };
-  const recorder = new Recorder({ id: found.id, client: adapter.id, scripted: found.scripted }, name ?? null);
-  const keeping = { root: rootAsWritten(found.folder, project), commands: settings.capture_commands };
-  for await (const event of found.events()) {
-    for (const kept of distil({ ...event, branch: event.branch ?? found.branch }, keeping)) recorder.add(kept);
-    if (recorder.size >= STRETCH) yield* recorder.take();
+/** All that is in some places of one history, without the poorer copies of its sessions. */
+export async function* foundIn(
+  history: History,
+  places: readonly string[],
+  leftOut: LeftOut,
+  since?: number,
+): AsyncGenerator<RecordedSession | RecordedNote> {
+  const seen = new Set<string>();
+  for (const place of places) {
+    for await (const found of history.read(place, leftOut, since)) {
+      if ("record" in found) yield found;
+      else if (!found.isCopy || !seen.has(found.id)) yield { ...found, id: found.id.slice(0, LIMITS.nameLength) };
+      if ("id" in found) seen.add(found.id);
+    }
   }
-  yield* recorder.end();
+}
+
+/** A session's records, in stretches, from the time `since` on. `name` is the project's, as records are to give it. */
+export async function* sessionRecords(
+  session: RecordedSession,
+  {
+    client,
+    name,
+    project,
+    commands,
+  }: { client: string; name: string | null; project: ProjectRef | undefined; commands: boolean },
+  since = -Infinity,
+): AsyncGenerator<TransferRecord[]> {
+  const recorder = new Recorder({ id: session.id, client, scripted: session.scripted }, name);
+  const keeping = { root: rootAsWritten(session.folder, project), commands };
+  // The repository's own reflog says nothing of a worktree that is gone.
+  const onBranch = branchesOf(session.folder && existsSync(session.folder) ? project?.root : undefined, session.branch);
+  try {
+    for await (const event of session.events()) {
+      for (const kept of event.at >= since ? distil(onBranch(event), keeping) : []) recorder.add(kept);
+      if (recorder.size >= STRETCH) yield recorder.take();
+    }
+  } catch (error) {
+    // What came before the damage is sound.
+    yield recorder.end();
+    throw error;
+  }
+  yield recorder.end();
 }
 
 export class Projects {

@@ -13,7 +13,7 @@ export async function searchHistory(
   const settings = { capture_exclude: [], capture_commands: false };
   for (const adapter of ADAPTERS) {
     const history = await adapter.history?.();
-    if (!history?.folders().some((folder) => existsSync(folder))) continue;
+    if (history?.inProject || !history?.folders().some((folder) => existsSync(folder))) continue;
     for await (const { record, file } of historyRecords(undefined, { adapter, history, settings, onNotice() {} })) {
       if ("content" in record && comparable(record.content).includes(comparable(text)))
         return { file, client: adapter.id, isNote: !record.thread };

@@ -2,11 +2,14 @@
 import type { SessionEvent } from "../../core/capture/events.ts";
 import type { HookAnswer } from "../../core/injection/hook.ts";
 import type { HookEvent } from "../../core/injection/hook-events.ts";
-import type { Hooks } from "../adapter.ts";
+import type { Handler, Hooks } from "../adapter.ts";
 import { textIn } from "../fields.ts";
 import type { Table } from "../setup/formats/format.ts";
 
-export function groupOf({ matcher, ...handler }: Parameters<Hooks["entry"]>[0], more: Table = {}): Table {
+/** By this line, setup knows a script as its own. */
+export const SCRIPT_MARK = "`memory setup` wrote this file, and `memory setup --remove` takes it out.";
+
+export function groupOf({ matcher, ...handler }: Handler, more: Table = {}): Table {
   return { ...(matcher && { matcher }), hooks: [{ type: "command", ...handler, ...more }] };
 }
 

@@ -76,7 +76,7 @@ export async function handleHook(settings: Settings, { adapter, event, payload, 
     (each) => ((each.type === "read" || each.type === "edit") && pathWithin(root, each.path)) || [],
   );
   const failure = failureAmong(events);
-  const hasQuestion = files.length > 0 || failure !== undefined || event === "subagent-start";
+  const hasQuestion = files.length > 0 || failure !== undefined || event === "subagent-start" || hooks.startsAtTool;
   if (!settings.hooks || (isInTurn(event) && !(settings.inject && hasQuestion))) return "";
 
   // Somebody who only ever uses hooks must still hear of a fault in the store.
@@ -93,8 +93,11 @@ export async function handleHook(settings: Settings, { adapter, event, payload, 
       prompt: [...requests, ...events].filter(isSaid).find(({ type }) => type === "prompt")?.text,
       emptied: call.emptied,
       can_notify: hooks.canNotify,
-      has_file_hooks: !isInTurn(event) && hasFileHooks(adapter),
-      inject: settings.inject,
+      may_be_scripted: call.scripted === undefined,
+      remind_every: hooks.remindEvery,
+      starts: hooks.startsAtTool,
+      has_file_hooks: (hooks.startsAtTool || !isInTurn(event)) && hasFileHooks(adapter),
+      inject: settings.inject && !call.unheard,
     })
     .finally(() => daemon.close());
   return hooks.write(
@@ -118,10 +121,13 @@ async function kept(events: readonly SessionEvent[], root: string | undefined): 
   return events.flatMap((event) => distil(event, { root, commands: true }));
 }
 
+/** Whether a client's own file of hooks has ours for an event. */
+export function listsHook({ files, hooks }: Hooked["adapter"], event: HookEvent): boolean {
+  const file = hooks.scripts ? undefined : files().hooks;
+  return !!file && existsSync(file) && new RegExp(` hook ${event}[ "]`).test(readFileSync(file, "utf8"));
+}
+
 /** Not if its settings have the older set of our hooks, which told us of no tool call. */
 function hasFileHooks(adapter: Hooked["adapter"]): boolean {
-  if (!Object.values(adapter.hooks.events).some(({ event }) => event === "tool")) return false;
-  const { hooks: file } = adapter.files();
-  const settings = file && existsSync(file) ? readFileSync(file, "utf8") : "";
-  return settings.includes(" hook tool") || !settings.includes(" hook session-start");
+  return listsHook(adapter, "tool") || !listsHook(adapter, "session-start");
 }

@@ -54,8 +54,8 @@ async function check({ id, title }: Client, server: ServerPart, current: Launch)
   }
 }
 
-function checkHooks({ id, title, extras }: Client, launch: Launch): CheckResult | undefined {
-  const hooks = extras.find((part): part is HooksPart => part.kind === "hooks");
+function checkHooks({ id, title, parts }: Client, launch: Launch): CheckResult | undefined {
+  const hooks = parts.find((part): part is HooksPart => "lacking" in part);
   try {
     const lacking = hooks?.lacking(readSettingsFile(hooks.file)?.replace(/^\uFEFF/, "") ?? "", launch) ?? [];
     if (lacking.length === 0) return undefined;
@@ -80,7 +80,7 @@ export async function checkClients(): Promise<CheckResult[]> {
   const current = currentLaunch();
   const findings = await Promise.all(
     allClients().map(async (client) => {
-      const servers = [client.server, ...client.extras].filter((part): part is ServerPart => part.kind === "server");
+      const servers = client.parts.filter((part): part is ServerPart => part.kind === "server");
       const found = await Promise.all(servers.map((server) => check(client, server, current)));
       return found.find((finding) => finding?.ok === false) ?? checkHooks(client, current) ?? found.find(Boolean);
     }),

@@ -10,21 +10,16 @@ const TIMEOUT = 15;
 export function hookSettings(
   { command, env }: Launch,
   { id, hooks }: Adapter = DEFAULT_ADAPTER,
+  shell = HOOK_SHELL,
 ): { hooks: Record<string, Record<string, unknown>[]> } {
-  const flags = id === DEFAULT_ADAPTER.id ? [] : ["--client", id];
-  const isPiped = hooks?.isPiped && HOOK_SHELL === "powershell";
-  const variables = Object.fromEntries(
-    Object.entries(env).filter(([name]) => !(isPiped && name in WITHOUT_BUN_VARIABLES)),
-  );
-  const entries = Object.entries(hooks?.events ?? {}).map(([name, { event, matcher }]) => [
-    name,
-    [
-      hooks?.entry({
-        command: commandLine([...command, "hook", event, ...flags], variables),
-        timeout: TIMEOUT,
-        ...(matcher && { matcher }),
-      }),
-    ],
-  ]);
+  const flags = id === DEFAULT_ADAPTER.id ? [] : ["--client", hooks?.sharedWith ?? id];
+  const isPiped = hooks?.isPiped && shell === "powershell";
+  const settings = Object.entries(env).filter(([name]) => isPiped && !(name in WITHOUT_BUN_VARIABLES));
+  const options = [...flags, ...settings.flatMap(([name, value]) => ["--env", `${name}=${value}`])];
+  const ending = !hooks?.failsClosed ? "" : shell === "sh" ? " || true" : "; exit 0";
+  const entries = Object.entries(hooks?.events ?? {}).map(([name, { event, matcher }]) => {
+    const line = commandLine([...command, "hook", event, ...options], isPiped ? {} : env, shell) + ending;
+    return [name, [hooks?.entry?.({ command: line, timeout: TIMEOUT, ...(matcher && { matcher }) })]];
+  });
   return { hooks: Object.fromEntries(entries) };
 }

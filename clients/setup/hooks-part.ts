@@ -7,7 +7,9 @@ import { hookSettings } from "./hook-settings.ts";
 import { isOurProgram, type Launch } from "./launch.ts";
 import type { HooksPart } from "./part.ts";
 
-const HOOK_CALL = new RegExp(`(?:'((?:[^']|'\\\\?'')*)'|(\\S+)) hook (?:${HOOK_EVENTS.join("|")})(?: --client \\S+)?$`);
+const HOOK_CALL = new RegExp(
+  `(?:'((?:[^']|'\\\\?'')*)'|(\\S+)) hook (?:${HOOK_EVENTS.join("|")})(?: --client [\\w-]+(?: --env .*| \\|\\| true|; exit 0)?)?$`,
+);
 
 function isOurs(handler: unknown, launch: Launch): boolean {
   const [, quoted, plain] = HOOK_CALL.exec(String(valueAt(handler, ["command"]))) ?? [];

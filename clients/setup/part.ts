@@ -11,6 +11,8 @@ export interface Part {
   readonly file: string;
   /** What a new file starts as. */
   readonly blank?: string;
+  /** The file is made executable. */
+  readonly isProgram?: boolean;
   add(text: string, launch: Launch): string;
   remove(text: string, launch: Launch): string;
 }

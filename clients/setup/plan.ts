@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import type { Launch } from "./launch.ts";
 import type { Part } from "./part.ts";
 import { readSettingsFile, removeSettingsFile, writeSettingsFile } from "./settings-file.ts";
@@ -59,6 +59,7 @@ export function applyChange(target: Target, launch: Launch): boolean {
   if (!removing && original !== undefined) writeSettingsFile(backupOf(file), original, file);
   if (after === undefined) removeSettingsFile(file);
   else writeSettingsFile(file, after);
+  if (target.wanted.some(({ isProgram }) => isProgram)) chmodSync(file, 0o700);
   if (removing || original === undefined) rmSync(backupOf(file), { force: true });
   return true;
 }

@@ -36,6 +36,12 @@ export const hookInput = z.object({
   /** The subagent that the hook ran in, or that is starting. It has a context of its own. */
   subagent: label.optional(),
   scripted: z.boolean().default(false),
+  /** Its client does not tell a script's run from a person's. */
+  may_be_scripted: z.boolean().default(false),
+  /** Its client compacts unseen, so the approved rules are told again after this many prompts. */
+  remind_every: z.int().min(1).optional(),
+  /** Its model hears only tool hooks, so the first of them brings the session's start. */
+  starts: z.boolean().default(false),
   branch: label.nullable().default(null),
   /** As `spokenText` gave it. */
   prompt: z.string().default(""),
@@ -81,7 +87,10 @@ export async function answerHook(context: Context, asked: Asked): Promise<HookAn
       return answerPrompt(context, asked);
     case "tool":
     case "tool-failure":
-      return inject(context, asked, only(await onToolCall(context, asked)));
+      return answerTool(context, asked);
+    case "pre-compact":
+      if (asked.emptied) await forgetShown(context, listenerOf(asked));
+      return {};
     default:
       return asked.event === "stop" && asked.can_notify && !isLate(context, asked)
         ? { notice: await requestApproval(context, asked.session, asked.scripted) }
@@ -112,7 +121,7 @@ async function inject(
   const { engine, now, timeZone } = context;
   const { event } = asked;
   const pieces = chosen.length > 0 ? await withMarks(context, listenerOf(asked), chosen, MOST_TOKENS) : chosen;
-  if (isLate(context, asked) || (pieces.length === 0 && !change.has_subject)) return {};
+  if (isLate(context, asked) || (pieces.length === 0 && !change.has_subject && !change.prompts)) return {};
   // The start of a long memory does not stand in for the part that a later prompt may need.
   const known = pieces.filter(({ isPreview, reason }) => !isPreview || reason === "file" || reason === "error");
   const shown = Object.fromEntries(known.map(({ memory }) => [memory.id, memory.updated_at]));
@@ -142,7 +151,16 @@ function startFor(context: Context, asked: Asked, session: Session): Promise<Sta
   const isSubagent = asked.event === "subagent-start";
   const isKnown = (memory: Memory): boolean =>
     wasShown(session, memory) || (!isSubagent && isOwnTalk(asked.session, session, memory));
-  return startOf(context, { client, branch, scripted, hasFileHooks, isSubagent, isKnown, teamRules: asked.teamRules });
+  return startOf(context, {
+    mayBeScripted: asked.may_be_scripted,
+    client,
+    branch,
+    scripted,
+    hasFileHooks,
+    isSubagent,
+    isKnown,
+    teamRules: asked.teamRules,
+  });
 }
 
 async function answerStart(context: Context, asked: Asked): Promise<HookAnswer> {
@@ -162,15 +180,19 @@ async function answerPrompt(context: Context, asked: Asked): Promise<HookAnswer>
     const { approved, notice } = await acceptApproval(context, id, code);
     return { ...(await inject(context, asked, only(approved.map((memory) => ({ memory, reason: "rule" }))))), notice };
   }
-  if (asked.emptied) await changeSession(context, id, () => ({ shown: {}, compacted_at: context.now, unopened: true }));
+  if (asked.emptied) await forgetShown(context, id);
   const before = await currentSession(context, id);
   const isReal = isWorthAnswering(prompt);
   const relevant = isReal ? await relevantTo(context, { prompt, id, session: before, branch, scripted }) : [];
-  const change = isReal && !before.has_subject ? { has_subject: true } : {};
+  const prompts = asked.remind_every && before.prompts + 1;
+  const change = { ...(isReal && !before.has_subject && { has_subject: true }), ...(prompts && { prompts }) };
   // Read again: a late session start may have been answered while the models were loading.
   const session = isReal ? await currentSession(context, id) : before;
-  if (!session.unopened)
-    return inject(context, asked, only(fitting(newTeamRules(asked, session), MOST_TOKENS, relevant)), change);
+  if (!session.unopened) {
+    const isDue = prompts && prompts % (asked.remind_every ?? 1) === 0;
+    const rules = isDue ? await standingRules(context, asked, session) : newTeamRules(asked, session);
+    return inject(context, asked, only(fitting(rules, MOST_TOKENS, relevant)), change);
+  }
   const start = await startFor(context, asked, session);
   return inject(
     context,
@@ -178,6 +200,23 @@ async function answerPrompt(context: Context, asked: Asked): Promise<HookAnswer>
     { ...start, pieces: fitting(start.pieces, MOST_TOKENS, relevant) },
     { ...change, unopened: false },
   );
+}
+
+/** Its next prompt gets the start again. */
+function forgetShown(context: Context, id: string): Promise<void> {
+  return changeSession(context, id, () => ({ shown: {}, compacted_at: context.now, unopened: true }));
+}
+
+async function standingRules(context: Context, asked: Asked, session: Session): Promise<Piece[]> {
+  return (await startFor(context, asked, { ...session, shown: {} })).pieces.filter(({ memory }) => memory.approved);
+}
+
+async function answerTool(context: Context, asked: Asked): Promise<HookAnswer> {
+  const pieces = await onToolCall(context, asked);
+  const session = asked.starts ? await currentSession(context, listenerOf(asked)) : undefined;
+  if (session?.prompts !== 0) return inject(context, asked, only(pieces));
+  const start = await startFor(context, asked, session);
+  return inject(context, asked, { ...start, pieces: fitting(start.pieces, MOST_TOKENS, pieces) }, { prompts: 1 });
 }
 
 /** Those that reached this machine after the session was last told anything. */

@@ -2,7 +2,7 @@
 
 import { isRoutine } from "../capture/routine.ts";
 import { isMereQuestion } from "../language/question.ts";
-import { isDigest, type Memory } from "../model/memory.ts";
+import { isCommit, isDigest, type Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
 import { deliver, recallInput, type Search, search } from "../operations/recall.ts";
 import type { Hit } from "../recall/hit.ts";
@@ -45,7 +45,10 @@ export function isWorthAnswering(prompt: string): boolean {
 export async function relevantTo(context: Context, prompted: Prompted): Promise<Piece[]> {
   const { prompt, id, session } = prompted;
   const asked = recallInput.parse({ ...PROMPT_RECALL, query: queryOf(prompt), budget: undefined });
-  const isAllowed = (memory: Memory): boolean => !memory.muted && !isDigest(memory) && !isOwnTalk(id, session, memory);
+  // Some commit is near to any request in its project, so only a question is answered from them.
+  const isQuestion = isMereQuestion(prompt);
+  const isAllowed = (memory: Memory): boolean =>
+    !memory.muted && !isDigest(memory) && !isOwnTalk(id, session, memory) && (isQuestion || !isCommit(memory));
   const found = await search(context, asked, isAllowed);
   const { index, lookup } = found.loaded;
   const lessons = withoutDismissed(lookup.all("lessons"), found.visible);
@@ -54,7 +57,9 @@ export async function relevantTo(context: Context, prompted: Prompted): Promise<
     ({ memory }) => !isStoredNarration(index, memory) && (memory.kind !== "lesson" || lessons.includes(memory)),
   );
   const isTalk = ({ memory }: Hit): boolean =>
-    memory.thread !== null && (memory.kind === "episode" || memory.origin === "captured") && memory.kind !== "rule";
+    (memory.thread !== null || isCommit(memory)) &&
+    (memory.kind === "episode" || memory.origin === "captured") &&
+    memory.kind !== "rule";
   const notes = pack(
     hits.filter((hit) => !isTalk(hit) && !wasShown(session, hit.memory)),
     PROMPT_RECALL.budget,
@@ -65,7 +70,11 @@ export async function relevantTo(context: Context, prompted: Prompted): Promise<
     .flatMap((hit) => pack([hit], MESSAGE_TOKENS).kept);
   const pieceOf = ({ memory, excerpt }: Hit & { excerpt?: string }): Piece => ({ memory, excerpt, reason: "answer" });
   const turns = talk
-    .map((hit) => (hit.memory.kind === "episode" ? turnOf(index, pieceOf(hit), prompt, found.visible) : [pieceOf(hit)]))
+    .map((hit) =>
+      hit.memory.kind === "episode" && !isCommit(hit.memory)
+        ? turnOf(index, pieceOf(hit), prompt, found.visible)
+        : [pieceOf(hit)],
+    )
     .filter((turn) => !turn.some(({ memory }) => wasShown(session, memory)));
   const addsToTurns = (digest: Memory): boolean =>
     digest.context_paths.length > 0 || !talk.some(({ memory }) => memory.thread === digest.thread);

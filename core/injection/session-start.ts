@@ -22,6 +22,8 @@ export interface Starting {
   readonly client?: string;
   readonly branch: string | null;
   readonly scripted: boolean;
+  /** A script's run is then handed over too, if no person has worked on the branch. */
+  readonly mayBeScripted?: boolean;
   /** Its client tells us of the files that are opened, so a rule for some files can wait for one of them. */
   readonly hasFileHooks: boolean;
   /** A subagent gets rules and lessons alone. */
@@ -96,7 +98,9 @@ export async function startOf({ actor, caller, space, now }: Context, starting: 
     handoffOf(
       recaps.filter((recap) => isForPerson(recap) && isThisProjects(recap)),
       starting.branch,
-    ) ?? [];
+    ) ??
+    handoffOf(starting.mayBeScripted ? recaps.filter(isThisProjects) : [], starting.branch) ??
+    [];
 
   const wanted = (starting.isSubagent ? [waiting, lessons] : [waiting, pinned, important, lessons, handoff])
     .flat()

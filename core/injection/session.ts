@@ -30,6 +30,8 @@ export interface Session {
   readonly unopened: boolean;
   /** It has had a prompt that said what it is about. */
   readonly has_subject: boolean;
+  /** How many it has been answered, for the clients that need it counted. */
+  readonly prompts: number;
   /** Its model no longer has what was said before this time. */
   readonly compacted_at: number;
   /** Rules that changed before this time are no news to it. */
@@ -43,6 +45,7 @@ const NEW_SESSION: Session = {
   told: [],
   unopened: false,
   has_subject: false,
+  prompts: 0,
   compacted_at: 0,
   requested_at: 0,
   request: null,

@@ -152,6 +152,13 @@ export function isStatement({ kind }: Pick<Memory, "kind">): boolean {
   return kind === "note" || kind === "rule";
 }
 
+export const COMMIT_REF = "commit:";
+
+/** A commit message, from the import of a repository's history. */
+export function isCommit({ kind, ref, thread }: Pick<Memory, "kind" | "ref" | "thread">): boolean {
+  return kind === "episode" && thread === null && ref?.startsWith(COMMIT_REF) === true;
+}
+
 export const DIGEST_REF = "digest";
 
 /** A session's one recap. It is put together from the session's messages, so it keeps no history of its own. */

@@ -133,7 +133,7 @@ test("a link to a file that did not exist outlasts setup and its removal, and th
 test("Cline's variables and Claude Desktop's package decide which files are written", async () => {
   await using home = new Home();
   const written = async (client, env) => {
-    const { changes } = await home.json(["setup", client, "--dry-run"], { env });
+    const { changes } = await home.json(["setup", client, "--dry-run", "--no-hooks"], { env });
     return changes.map(({ file }) => relative(home.dir, file));
   };
   const cline = { CLINE_DIR: "a", CLINE_DATA_DIR: "b", CLINE_MCP_SETTINGS_PATH: "c/mcp.json" };

@@ -55,10 +55,11 @@ test("no file imports itself, by however many steps", () => {
 });
 
 test("core and the daemon name no client", () => {
+  // git is a history here, but to a lesson it is a program like any other.
   const names = new RegExp(
-    ADAPTERS.flatMap(({ id, title }) => [`"${id}"`, `clients/${id}/`, ...(title.includes(" ") ? [title] : [])]).join(
-      "|",
-    ),
+    ADAPTERS.filter(({ id }) => id !== "git")
+      .flatMap(({ id, title }) => [`"${id}"`, `clients/${id}/`, ...(title.includes(" ") ? [title] : [])])
+      .join("|"),
   );
   expect(files.filter((file) => /^(core|daemon)\//.test(file) && names.test(sourceOf(file)))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { MemoryError, messageOf } from "../../core/errors.ts";
 import { stableUid } from "../../core/hashes.ts";
 import { parseTime } from "../../core/iso-time.ts";
-import { openSqlite } from "../../platform/sqlite.ts";
+import { isSqlite, openSqlite } from "../../platform/sqlite.ts";
 import { idOf } from "../field-names.ts";
 import { type Entry, type Format, hasJson, type Input, listOf, type Sample, textOf } from "../format.ts";
 import { isDuckDb, openDuckDb } from "../input/duckdb/database.ts";
@@ -20,10 +20,6 @@ export const DUCKDB_EXPORT =
   `python3 -c "import duckdb, json, sys; db = duckdb.connect(sys.argv[1], read_only=True); ` +
   "print(json.dumps({t: [dict(zip(db.table(t).columns, r)) for r in db.table(t).fetchall()] " +
   `for (t,) in db.sql('SHOW TABLES').fetchall()}, default=str))" memories.duckdb > memories.json`;
-
-function isSqlite(bytes: Buffer): boolean {
-  return bytes.toString("latin1", 0, 16) === "SQLite format 3\0";
-}
 
 function rawMemory(row: Fields, earlier: readonly Fields[]): Fields {
   const { content, created_at, importance } = row;

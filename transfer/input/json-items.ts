@@ -78,9 +78,13 @@ export function unreadLists(wrapper: Fields): string[] {
   return Object.keys(wrapper).filter((name) => !LISTS.has(name) && Array.isArray(wrapper[name]));
 }
 
-/** Reads JSON Lines, arrays and wrapped lists alike, a record at a time. `start` is the text's beginning. */
-export async function* readJson(chunks: AsyncIterable<string>, start: string): AsyncGenerator<JsonEvent> {
-  const scanner = new JsonScanner(LISTS, isJsonLines(start));
+/** Reads JSON Lines, arrays and wrapped lists alike, a record at a time. `start` is the text's beginning, and `names` are those of the lists. */
+export async function* readJson(
+  chunks: AsyncIterable<string>,
+  start: string,
+  names = LISTS,
+): AsyncGenerator<JsonEvent> {
+  const scanner = new JsonScanner(names, isJsonLines(start));
   let opening: Fields = {};
 
   function* eventsOf(piece: Piece): Generator<JsonEvent> {
