@@ -110,9 +110,9 @@ const CASES = {
   },
   "claude-code": {
     name: "s1.jsonl",
-    data: `${JSON.stringify({ ...transcript, message: { role: "user", content: "We deploy on Fridays from now on" } })}\n`,
+    data: `${JSON.stringify({ ...transcript, message: { role: "user", content: "We deploy on Fridays" } })}\n`,
     machineWritten: true,
-    memories: [{ content: "We deploy on Fridays from now on", kind: "episode", thread: "s1" }],
+    memories: [{ content: "We deploy on Fridays", kind: "episode", thread: "s1" }],
   },
   instructions: {
     name: "CLAUDE.md",
