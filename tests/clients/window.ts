@@ -1,6 +1,7 @@
 import { expect } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import type { MemoryView } from "../../core/model/view.ts";
 import { type Home, until } from "../support/home.ts";
 import { line } from "./transcript-lines.ts";
 
@@ -9,8 +10,11 @@ export const PATIENT = { MEMORY_HOOK_DEADLINE_MS: "120000" };
 
 /** A project of a user whom no other test has, with its folder among Claude Code's transcripts. */
 export function newProject(shared: Home) {
-  const home = shared.newUser();
-  const cwd = home.folder(`code/${crypto.randomUUID()}`);
+  return projectIn(shared.newUser(), crypto.randomUUID());
+}
+
+export function projectIn(home: Home, name: string) {
+  const cwd = home.folder(`code/${name}`);
   const transcripts = home.folder(`.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}`);
   const json = (args: string[]) => home.json(args, { cwd });
 
@@ -20,10 +24,10 @@ export function newProject(shared: Home) {
     const transcript_path = join(transcripts, `${session_id}.jsonl`);
     return {
       id: session_id,
-      write: (type, content, fields) =>
+      write: (type: string, content: unknown, fields?: object) =>
         appendFileSync(transcript_path, line(type, content, { sessionId: session_id, cwd, ...fields })),
       /** A whole turn in the transcript: the request, the calls that were made, and the reply. */
-      async turn(prompt, calls, reply, fields = {}) {
+      async turn(prompt: string, calls: unknown[][], reply: string, fields = {}) {
         this.write("user", prompt, fields);
         for (const [name, input, content = "", is_error = false] of calls) {
           const id = crypto.randomUUID();
@@ -34,7 +38,7 @@ export function newProject(shared: Home) {
         await this.hook("stop");
       },
       /** What the model and the person were given. */
-      async hook(event, fields = {}, env = sessionEnv) {
+      async hook(event: string, fields = {}, env = sessionEnv) {
         const stdin = JSON.stringify({ session_id, transcript_path, cwd, ...fields });
         const { code, stdout, stderr } = await home.run(["hook", event], { stdin, env });
         expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
@@ -47,7 +51,8 @@ export function newProject(shared: Home) {
   /** All but the digests that is stored once capture has ended, oldest first. */
   async function stored() {
     await until(async () => !(await json(["status"])).capturing);
-    return (await json(["list", "--limit", "1000"])).memories.filter(({ ref }) => ref !== "digest").reverse();
+    const { memories }: { memories: MemoryView[] } = await json(["list", "--limit", "1000"]);
+    return memories.filter(({ ref }) => ref !== "digest").reverse();
   }
 
   return {
