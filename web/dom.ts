@@ -17,7 +17,10 @@ export function svg(tag: keyof SVGElementTagNameMap, attributes: Attributes = {}
 }
 
 export function fill(parent: Element, ...children: Child[]): void {
-  parent.replaceChildren(...nodesOf(children));
+  // A long text may have more parts than a call can take arguments.
+  const nodes = nodesOf(children);
+  parent.replaceChildren();
+  for (const node of nodes) parent.append(node);
 }
 
 /** A name that starts with `--` is a CSS variable, since the page's policy allows no `style` attribute. */

@@ -71,3 +71,9 @@ test("any phrase is found as typed, and an excerpt reaches it", () => {
     { seed: 1 },
   );
 });
+
+test("an excerpt that starts inside code shows that as code, and not what follows it", () => {
+  const text = `Run \`${"make all ".repeat(30)}\` before the release, and then \`git tag\`.`;
+  const spans = spansOf(excerpt(text, phrasePattern("release")));
+  expect(spans.filter(({ type }) => type === "plain")[1].text).toBe(" before the release, and then ");
+});

@@ -27,5 +27,9 @@ export function excerpt(text: string, pattern: RegExp | undefined): string {
   const first = pattern ? text.search(pattern) : -1;
   if (first <= 2 * LEAD) return preview(text);
   const lead = text.slice(first - LEAD, first).replace(/^\S*\s+/, "");
-  return `…${preview(lead.toWellFormed() + text.slice(first))}`;
+  const passed = text.slice(0, first - lead.length);
+  const line = passed.slice(passed.lastIndexOf("\n") + 1);
+  // Code or bold that the cut falls into is opened again, or its closing marker would open another.
+  const reopened = ["**", "`"].filter((marker) => line.split(marker).length % 2 === 0).join("");
+  return `… ${reopened}${preview(lead.toWellFormed() + text.slice(first))}`;
 }
