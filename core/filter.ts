@@ -11,6 +11,7 @@ import { projectChoice, requireProject } from "./projects/catalog.ts";
 import { touches } from "./projects/path-match.ts";
 import { inScope, scopeOf } from "./projects/scope.ts";
 import type { LoadedSpace } from "./space/loaded-space.ts";
+import { type Alike, TALLIED } from "./space/tally.ts";
 import { relativePath } from "./write/paths.ts";
 
 export const filter = z.object({
@@ -40,6 +41,15 @@ const EQUAL_FIELDS = ["kind", "category", "origin", "thread", "agent_id", "appro
 /** The memories that the actor sees and that pass every part of the filter. */
 export function select(context: Context, { index, catalog }: LoadedSpace, wanted: Filter): Memory[] {
   return index.where(passing(context, catalog, wanted));
+}
+
+/** What `select` would give, as groups to be counted. Most filters need no look at each memory for that. */
+export function tallied(context: Context, loaded: LoadedSpace, wanted: Filter): Alike[] {
+  const isTallied = ([field, value]: [string, unknown]): boolean =>
+    value === undefined || TALLIED.some((name) => name === field);
+  return Object.entries(wanted).every(isTallied)
+    ? loaded.tally.where(passing(context, loaded.catalog, wanted))
+    : select(context, loaded, wanted).map((sample) => ({ sample, count: 1 }));
 }
 
 export function passing(

@@ -10,7 +10,7 @@ import { button } from "./parts/button.ts";
 import { ProjectFilter } from "./parts/filters.ts";
 import { emptyState } from "./parts/notice.ts";
 import { dotted, filteredPage } from "./parts/page.ts";
-import { pageOf, pager, windowOf } from "./parts/pager.ts";
+import { pageOf, pager, SHORT_PAGE, windowOf } from "./parts/pager.ts";
 import { toast } from "./parts/toast.ts";
 import { memoryHref, type Route, sessionHref } from "./route.ts";
 import { foldedText } from "./text/stored-text.ts";
@@ -26,9 +26,12 @@ export function conflictsView(): View {
 }
 
 async function load(route: Route): Promise<Child> {
-  const { conflicts, total } = await call("conflict.list", { project: route.project, ...windowOf(pageOf(route)) });
+  const { conflicts, total } = await call("conflict.list", {
+    project: route.project,
+    ...windowOf(pageOf(route), SHORT_PAGE),
+  });
   if (total === 0) return emptyState("conflict", "No conflicts", "No memory here is marked as outdated.");
-  return [h("ul", { class: "cards" }, conflicts.map(card)), pager(pageOf(route), total)];
+  return [h("ul", { class: "cards" }, conflicts.map(card)), pager(pageOf(route), total, SHORT_PAGE)];
 }
 
 function card(conflict: Conflict): HTMLElement {

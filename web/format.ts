@@ -8,7 +8,9 @@ const UNITS = [
   ["minute", 60_000],
 ] as const;
 
+// Making a format takes far longer than using it.
 const relative = new Intl.RelativeTimeFormat("en");
+const absolute = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 export function ago(time: string): string {
   const distance = Date.parse(time) - Date.now();
@@ -17,7 +19,7 @@ export function ago(time: string): string {
 }
 
 export function dateOf(time: string): string {
-  return new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+  return absolute.format(new Date(time));
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -8,7 +8,7 @@ import { button } from "./parts/button.ts";
 import { Filter, ProjectFilter } from "./parts/filters.ts";
 import { emptyState } from "./parts/notice.ts";
 import { dotted, filteredPage, timeAgo } from "./parts/page.ts";
-import { pageOf, pager, windowOf } from "./parts/pager.ts";
+import { pageOf, pager, SHORT_PAGE, windowOf } from "./parts/pager.ts";
 import { memoryHref, type Route, sessionHref } from "./route.ts";
 import { foldedText } from "./text/stored-text.ts";
 import type { View } from "./view.ts";
@@ -31,8 +31,12 @@ export function lessonsView(): View {
 
 async function load(route: Route): Promise<Child> {
   const retired = route.shelf === "retired";
-  const { lessons, total } = await call("lesson.list", { project: route.project, retired, ...windowOf(pageOf(route)) });
-  if (total > 0) return [h("ul", { class: "cards" }, lessons.map(card)), pager(pageOf(route), total)];
+  const { lessons, total } = await call("lesson.list", {
+    project: route.project,
+    retired,
+    ...windowOf(pageOf(route), SHORT_PAGE),
+  });
+  if (total > 0) return [h("ul", { class: "cards" }, lessons.map(card)), pager(pageOf(route), total, SHORT_PAGE)];
   return retired
     ? emptyState("lesson", "No retired lessons", "A lesson retires once the command that failed has worked.")
     : emptyState("lesson", "No lessons yet", "One is kept when a command fails, and another form of it then works.");

@@ -65,15 +65,13 @@ export const settleConflict = operation({
   },
 });
 
-function conflictsIn(context: Context, { index }: LoadedSpace, scope: Scope): Conflict<Memory>[] {
+function conflictsIn(context: Context, { index, lookup }: LoadedSpace, scope: Scope): Conflict<Memory>[] {
   const updates = new Updates(context, index, scope);
-  return index
-    .where(({ outdated_by }) => outdated_by !== null)
-    .flatMap((older) => {
-      const isListed = context.actor.sees(older) && inScope(scope, older);
-      const newer = isListed && !isDigest(older) && updates.of(older);
-      return newer ? [{ older, newer }] : [];
-    });
+  return lookup.all("outdated").flatMap((older) => {
+    const isListed = context.actor.sees(older) && inScope(scope, older);
+    const newer = isListed && !isDigest(older) && updates.of(older);
+    return newer ? [{ older, newer }] : [];
+  });
 }
 
 /** Either side names a conflict, as long as that leaves no doubt which is meant. */

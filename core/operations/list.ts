@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Updates } from "../changes/updates.ts";
-import { filter, passing, select } from "../filter.ts";
+import { filter, passing, tallied } from "../filter.ts";
 import { readUnexpired } from "../forgetting/expiry.ts";
 import { strengthAt } from "../forgetting/strength.ts";
 import { KINDS, type Kind, type Memory, STATES, type State } from "../model/memory.ts";
@@ -70,11 +70,11 @@ export const count = operation({
     const states = zeroes(STATES);
     const kinds = zeroes(KINDS);
     let rules_to_review = 0;
-    for (const memory of select(context, await readUnexpired(context), {})) {
-      states[memory.state]++;
-      if (memory.state !== "active") continue;
-      kinds[memory.kind]++;
-      if (memory.kind === "rule" && !memory.approved) rules_to_review++;
+    for (const { sample, count } of tallied(context, await readUnexpired(context), {})) {
+      states[sample.state] += count;
+      if (sample.state !== "active") continue;
+      kinds[sample.kind] += count;
+      if (sample.kind === "rule" && !sample.approved) rules_to_review += count;
     }
     return { memories: states.active + states.faded, states, kinds, rules_to_review };
   },

@@ -1,10 +1,10 @@
 import { listConflicts } from "../changes/conflicts.ts";
-import { filter, passing } from "../filter.ts";
+import { filter, tallied } from "../filter.ts";
 import { STATES, type State } from "../model/memory.ts";
 import { operation } from "../operation.ts";
 import { listSessions } from "../sessions/list-sessions.ts";
 import { listLessons } from "./lessons.ts";
-import { zeroes } from "./list.ts";
+import { count, zeroes } from "./list.ts";
 
 export interface Overview {
   /** Of the memories that pass the filter. */
@@ -22,17 +22,13 @@ export const overview = operation({
   action: "count",
   input: filter.omit({ state: true }),
   async run(context, asked): Promise<Overview> {
-    const { actor, space } = context;
-    const { index, catalog } = await space.read();
-    const passes = passing(context, catalog, asked);
+    const { rules_to_review } = await count.run(context, {});
     const memories = zeroes([...STATES, "pinned", "muted"]);
-    let rules_to_review = 0;
-    for (const memory of index.where(actor.sees)) {
-      if (memory.kind === "rule" && memory.state === "active" && !memory.approved) rules_to_review++;
-      if (!passes(memory)) continue;
-      memories[memory.state]++;
-      if (memory.pinned) memories.pinned++;
-      if (memory.muted) memories.muted++;
+    for (const alike of tallied(context, await context.space.read(), asked)) {
+      const { state, pinned, muted } = alike.sample;
+      memories[state] += alike.count;
+      if (pinned) memories.pinned += alike.count;
+      if (muted) memories.muted += alike.count;
     }
     const totalOnly = { project: asked.project, all_projects: true, offset: 0, limit: 0 };
     const sessions = await listSessions.run(context, totalOnly);

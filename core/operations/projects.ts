@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MemoryError } from "../errors.ts";
-import { select } from "../filter.ts";
+import { tallied } from "../filter.ts";
 import { union } from "../merge/catalog.ts";
 import { nextStamp } from "../merge/stamps.ts";
 import { isCurrent } from "../model/memory.ts";
@@ -25,12 +25,15 @@ export const listProjects = operation({
     const { actor, caller, space } = context;
     const loaded = await space.read();
     const { catalog } = loaded;
-    const members = Map.groupBy(select(context, loaded, {}).filter(isCurrent), (memory) => memory.project);
+    const members = Map.groupBy(
+      tallied(context, loaded, {}).filter(({ sample }) => isCurrent(sample)),
+      ({ sample }) => sample.project,
+    );
     const current = caller.project && findProject(catalog, caller.project);
     const projects = [...catalog.projects.values()].map((project) => ({
       name: project.name,
       aliases: project.aliases,
-      memories: members.get(project.name)?.length ?? 0,
+      memories: members.get(project.name)?.reduce((sum, { count }) => sum + count, 0) ?? 0,
       last_used: catalog.activity.get(project.name)?.at(-1) ?? null,
       current: project === current,
     }));

@@ -5,6 +5,7 @@ import type { Catalog, Head, Touched } from "../ports/store.ts";
 import { giveWay, pagesOf } from "../queue.ts";
 import { SearchIndex } from "../search/search-index.ts";
 import { Lookup } from "./lookup.ts";
+import { Tally } from "./tally.ts";
 
 const PAGE = 1000;
 
@@ -24,6 +25,7 @@ export class LoadedSpace {
   readonly #ports: Ports;
   readonly #era: Head["era"];
   #lookup: Lookup | undefined;
+  #tally: Tally | undefined;
 
   private constructor(name: string, ports: Ports, index: SearchIndex, catalog: Catalog, at: Omit<Head, "nextId">) {
     this.name = name;
@@ -58,6 +60,12 @@ export class LoadedSpace {
     return this.#lookup;
   }
 
+  /** Built on first use, as only counts need it. */
+  get tally(): Tally {
+    this.#tally ??= new Tally(this.index.all());
+    return this.#tally;
+  }
+
   /** Applies what others committed. False if the log does not lead from here to `head`: load afresh. */
   async catchUp(head: Head): Promise<boolean> {
     if (head.era !== this.#era) return false;
@@ -76,6 +84,7 @@ export class LoadedSpace {
 
   put(memory: Memory, vectors?: Float32Array[]): void {
     this.#lookup?.replace(this.index.get(memory.id), memory);
+    this.#tally?.replace(this.index.get(memory.id), memory);
     this.index.put(memory, vectors);
     this.#note(memory);
     this.uncached++;
@@ -85,6 +94,7 @@ export class LoadedSpace {
     const memory = this.index.get(id);
     if (!memory) return;
     this.#lookup?.replace(memory, undefined);
+    this.#tally?.replace(memory, undefined);
     this.index.remove(id);
     this.unembedded.delete(id);
     this.expiring.delete(id);

@@ -12,8 +12,13 @@ export class Lookup {
   readonly #byFingerprint = new Map<string, Set<number>>();
   /** A captured message is its session's, in whichever project that was put. */
   readonly #captured = new Map<string, number>();
-  /** The ids of those that hooks look through at every call. */
-  readonly #groups = { digests: new Set<number>(), lessons: new Set<number>(), withPaths: new Set<number>() };
+  /** The ids of those that hooks and the dashboard look through at every call. */
+  readonly #groups = {
+    digests: new Set<number>(),
+    lessons: new Set<number>(),
+    withPaths: new Set<number>(),
+    outdated: new Set<number>(),
+  };
   /** Keyed by a hash, so that the texts are not held twice. */
   readonly #byText = new Map<number, number[]>();
 
@@ -35,6 +40,7 @@ export class Lookup {
       if (isOfSession(after)) this.#captured.set(refKey({ ...after, project: null }), after.id);
       if (isDigest(after)) this.#groups.digests.add(after.id);
       else if (after.context_paths.length > 0) this.#groups.withPaths.add(after.id);
+      if (after.outdated_by !== null) this.#groups.outdated.add(after.id);
       if (after.kind === "lesson") this.#groups.lessons.add(after.id);
     }
     if (after?.fingerprint) {
@@ -54,7 +60,7 @@ export class Lookup {
     return this.#find(this.#byUid.get(uid));
   }
 
-  all(group: "digests" | "lessons" | "withPaths"): Memory[] {
+  all(group: "digests" | "lessons" | "withPaths" | "outdated"): Memory[] {
     return [...this.#groups[group]].flatMap((id) => this.#get(id) ?? []);
   }
 

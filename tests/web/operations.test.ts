@@ -25,6 +25,35 @@ test("any page of a listing is that part of the whole, in any order", async () =
   );
 });
 
+test("the counts are those of the listings, after any changes", async () => {
+  const { take, call, list } = newPerson();
+  const record = (n) => ({
+    content: `Line ${n}`,
+    kind: n % 2 ? "episode" : "recap",
+    project: `p${n % 3}`,
+    created_at: onDay(n),
+  });
+  await take(Array.from({ length: 24 }, (_, n) => record(n)));
+  const changes = fc.tuple(fc.constantFrom("pin", "mute", "forget", "restore", "purge"), fc.nat());
+  const filters = [{}, { project: "p1" }, { kind: "episode", since: onDay(9) }, { match: "line 1" }];
+  for (const [step, [change, pick]] of fc.sample(changes, { seed: 1, numRuns: 40 }).entries()) {
+    const all = await list({ state: "all" });
+    const { id } = all[pick % all.length];
+    if (change === "forget" || change === "purge") await call("forget", { ids: [id], purge: change === "purge" });
+    else await call(change, { id });
+
+    const filter = filters[step % filters.length];
+    const total = async (shelf) => (await list({ state: "all", ...filter, ...shelf })).length;
+    expect((await call("overview", filter)).memories).toMatchObject({
+      active: await total({ state: "active" }),
+      forgotten: await total({ state: "forgotten" }),
+      pinned: await total({ pinned: true }),
+      muted: await total({ muted: true }),
+    });
+    expect((await call("project.list")).projects[0].memories).toBe((await list({ project: "p0" })).length);
+  }
+});
+
 test("a recall among the forgotten finds them by meaning, and does not bring them back", async () => {
   const { take, call, list } = newPerson();
   await take([{ content: "The cart is kept in Redis for 30 days", state: "forgotten" }]);

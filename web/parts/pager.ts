@@ -3,6 +3,8 @@ import { go, type Route } from "../route.ts";
 import { button } from "./button.ts";
 
 const PAGE_SIZE = 50;
+/** For places whose entries are tall. */
+export const SHORT_PAGE = 20;
 
 /** Counted from 1. */
 export function pageOf(route: Route): number {
@@ -15,12 +17,12 @@ export function pageAt(offset: number): number {
   return Math.floor(offset / PAGE_SIZE) + 1;
 }
 
-export function windowOf(page: number): { offset: number; limit: number } {
-  return { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
+export function windowOf(page: number, size = PAGE_SIZE): { offset: number; limit: number } {
+  return { offset: (page - 1) * size, limit: size };
 }
 
-export function pager(page: number, total: number): Child {
-  const last = Math.max(1, Math.ceil(total / PAGE_SIZE));
+export function pager(page: number, total: number, size = PAGE_SIZE): Child {
+  const last = Math.max(1, Math.ceil(total / size));
   const turn = (to: number, how?: "replace"): void => go({ page: to > 1 ? String(to) : undefined }, how);
   // The last page goes when its last memory does.
   if (page > last) turn(last, "replace");
