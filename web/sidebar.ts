@@ -58,7 +58,7 @@ export function createSidebar({ user, agent }: Viewer): Omit<View, "title"> {
     h("h2", {}, title),
     links.filter(({ place }) => places.includes(place)).map(({ link }) => link),
   ]);
-  // In a narrow window each of these is one row.
+  // In a narrow window each of these starts a row.
   const rows = [h("div", {}, groups[0]), h("div", {}, groups.slice(1))];
   const element = h(
     "header",

@@ -108,7 +108,7 @@ describe.skipIf(!CHROMIUM)("the dashboard's places, in Chromium", () => {
 
     await ui.at(`view=session&session=${window.id}`);
     await page.getByRole("link", { name: "What it was told 2" }).click();
-    const [start, later] = ["At the start", "On a prompt"].map((name) => page.getByRole("region", { name }));
+    const [start, later] = ["At the start", "On a prompt"].map((name) => page.getByRole("group", { name }));
     expect(await start.innerText()).toMatch(/Pinned.*whole cents/s);
     expect(await later.innerText()).toMatch(/Which port.*It bears on the prompt.*6543/s);
     await button("Wrong: forget it", later).click();

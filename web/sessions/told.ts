@@ -39,8 +39,8 @@ function renderOccasion(items: ToldView[]): HTMLElement {
   const title = OCCASIONS[event] ?? capitalised(event);
   const where = subagent && event !== "subagent-start" && "in a subagent";
   return h(
-    "section",
-    { class: "occasion", "aria-label": title },
+    "div",
+    { class: "occasion", role: "group", "aria-label": title },
     h("header", {}, h("h2", {}, title), h("span", { class: "hint" }, dotted(dateOf(at), where))),
     prompt && h("blockquote", {}, previewText(prompt)),
     h("ul", { class: "cards" }, items.map(renderItem)),
