@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { leadsNowhere } from "../core/capture/narration.ts";
 import { HISTORIES, type Turn } from "./clients/histories.ts";
 import { report, runChecks } from "./clients/report.ts";
 import { MEMORY, Sandbox } from "./clients/sandbox.ts";
@@ -13,7 +14,8 @@ const CHAT_TURNS = 50;
 /** Cursor's transcripts have no output, and older Cline's file is read as today's is. */
 const FORMATS = Object.keys(HISTORIES).filter((name) => !/transcript|older/.test(name));
 
-const episodes = codingEpisodes();
+/** Without the few that capture drops as narration. */
+const episodes = codingEpisodes().filter(({ content }) => !leadsNowhere(content));
 
 function* turnsFrom(first: number, count: number): Generator<Turn> {
   for (let at = first; at < first + count; at++) {

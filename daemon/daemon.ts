@@ -7,6 +7,7 @@ import { filesOf } from "../home/paths.ts";
 import { readSettings, type Settings } from "../home/settings.ts";
 import { type Models, openModels } from "../models/models.ts";
 import { replaceFile } from "../platform/disk.ts";
+import { releaseIfGrown } from "../platform/process.ts";
 import { isNewer, VERSION } from "../platform/version.ts";
 import { clearEndpoint, endpointOf } from "../rpc/endpoint.ts";
 import { failureFile } from "../rpc/launch.ts";
@@ -139,6 +140,8 @@ class Daemon {
         send(socket, { id: request.id, ...reply, ...(notices.length > 0 && { notices }) });
         if (reply.leaving) this.#quit();
         this.#working.delete(work);
+        // A long import leaves no lull in which to collect.
+        if (request.operation === "import") releaseIfGrown();
         this.#rest();
       });
     this.#working.set(work, socket);

@@ -64,3 +64,14 @@ export async function* collecting(chunks: AsyncIterable<string>): AsyncGenerator
     yield chunk;
   }
 }
+
+/** A collection takes longer the more is stored, so it waits until the process has grown by this share. */
+const GROWTH = 1.15;
+let collectedAt = 0;
+
+export function releaseIfGrown(): void {
+  const resident = process.memoryUsage.rss();
+  if (collectedAt > 0 && resident > collectedAt * GROWTH) releaseMemory();
+  if (collectedAt === 0 || resident < collectedAt || resident > collectedAt * GROWTH)
+    collectedAt = process.memoryUsage.rss();
+}

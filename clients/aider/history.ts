@@ -15,6 +15,8 @@ import { Unread } from "../history/unread.ts";
 
 const FILE = ".aider.chat.history.md";
 const STARTED = /^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)\s*$/m;
+/** One of its questions, which it answered itself as it was told to for all. */
+const ANSWERED = /\(Y\)es\/\(N\)o.*\]: \w+\s*$/;
 /** A long chat is handed on in stretches of this many events. */
 const STRETCH = 2000;
 
@@ -40,7 +42,8 @@ class Chat {
 
   add(line: string): void {
     const [mark, isEnded] = [/^(?:####|>)(?: |$)/.exec(line)?.[0].trim(), line.endsWith("  ")];
-    if (mark === "####" && (isEnded || !this.#marksEnds)) {
+    if (mark === "####" && ANSWERED.test(line)) this.#turnTo("aider");
+    else if (mark === "####" && (isEnded || !this.#marksEnds)) {
       this.#turnTo("prompt");
       this.#text.add(line.slice(5).trimEnd());
     } else if (mark === ">" && (isEnded || !this.#marksEnds || this.#speaker !== "reply")) {
@@ -75,7 +78,8 @@ class Chat {
     );
     const last = this.events.at(-1);
     // `/ask` writes its question a second time.
-    if (message && !(last?.type === "prompt" && last.text === message.text)) this.events.push(message);
+    if (message && !(type === "prompt" && last?.type === "prompt" && last.text === message.text))
+      this.events.push(message);
     this.#at += message ? 1000 : 0;
   }
 

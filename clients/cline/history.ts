@@ -15,9 +15,11 @@ import { clineFolder, dataFolder, extensionFolder, sessionsFolder } from "./fold
 import { eventsOfTool, taggedText, typedText } from "./wording.ts";
 
 const OLDER_FILE = "api_conversation_history.json";
+const KNOWN_BLOCKS = /^(?:text|tool_use|tool_result|(?:redacted_)?thinking|reasoning|image|file|document)$/;
 /** A call written as text. Its tag starts a line, and holds only other tags. */
 const WRITTEN_CALL = /^<([a-z]+(?:_[a-z]+)+)>\s*<[a-z_]+>/m;
 const RESULT_HEADING = /^\[(\w+)(?: for .*)?\] Result:\n?/s;
+const PERSONS_TAG = /^(?:[^<]{0,600}\n)?<(?:user_input|user_command|task|feedback|user_message)\b/;
 /** The tools by which the model speaks, and the argument that has its words. */
 const SPOKEN = new Map(
   Object.entries({
@@ -63,8 +65,9 @@ class MessageReader implements LineReader {
     if (role === undefined || objectIn(metadata).displayRole === "system") return [];
     this.#at = timeIn(ts, this.#at + 1);
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : listIn(content);
+    for (const { type } of blocks) if (!KNOWN_BLOCKS.test(String(type))) this.#unread.unknown(type);
     if (role === "assistant") return blocks.flatMap((block) => this.#fromModel(block, textIn(id)));
-    if (role === "user") return blocks.flatMap((block, at) => this.#toModel(block, blocks[at - 1], textIn(id)));
+    if (role === "user") return this.#toModel(blocks, textIn(id));
     this.#unread.unknown(role);
     return [];
   }
@@ -90,39 +93,42 @@ class MessageReader implements LineReader {
     ];
   }
 
-  /** An older result is a heading, then its text in the same block or the next. The person's answer may be in it. */
-  #toModel(block: Line, before: Line | undefined, id: string | undefined): SessionEvent[] {
-    const text = wordsIn(block.type === "tool_result" ? block.content : [block]);
-    const heading =
-      RESULT_HEADING.exec(text.slice(0, 2000)) ?? RESULT_HEADING.exec(textIn(before?.text)?.slice(0, 2000) ?? "");
-    const isBody = heading?.input === text.slice(0, 2000) ? heading[0] !== text : heading?.[0] === before?.text;
-    const key = block.tool_use_id ?? (isBody ? heading?.[1] : undefined);
-    const call = this.#calls.get(key);
-    if (!call)
-      return before && !taggedText(text)
-        ? []
-        : this.#prompt(before && /^<\w+_content/.test(text) ? "" : typedText(text), id);
-    this.#calls.delete(key);
-    const body = text.startsWith("[") ? text.replace(RESULT_HEADING, "") : text;
-    const isAnswered = SPOKEN.has(String(call.name)) || body.startsWith("The user denied");
-    const ended = {
-      ...call,
-      failed: block.is_error === true || undefined,
-      id: textIn(block.tool_use_id),
-      at: this.#at,
-    };
-    return isAnswered ? this.#prompt(taggedText(body), id) : eventsOfTool(ended, body || block.content);
+  /** An older result is a text that starts with a heading, or the text after a bare heading. */
+  #toModel(blocks: readonly Line[], id: string | undefined): SessionEvent[] {
+    const events: SessionEvent[] = [];
+    const isAlone = blocks.filter(({ type }) => type === "text" || type === "tool_result").length === 1;
+    let announced: string | undefined;
+    for (const block of blocks) {
+      const text = wordsIn(block.type === "tool_result" ? block.content : [block]);
+      const [heading = "", tool = announced] = RESULT_HEADING.exec(text.slice(0, 2000)) ?? [];
+      announced = heading === text && block.type === "text" ? tool : undefined;
+      if (announced) continue;
+      if (block.type === "tool_result" || tool)
+        events.push(...this.#result(block, tool, text.slice(heading.length), id));
+      else if (isAlone || PERSONS_TAG.test(text)) events.push(...said("prompt", typedText(text), this.#at, id));
+    }
+    return events;
   }
 
-  #prompt(text: string | undefined, id: string | undefined): SessionEvent[] {
-    return said("prompt", text, this.#at, id);
+  /** The person's answer to a question, or their reason for refusing a call, comes as a result too. */
+  #result(block: Line, tool: string | undefined, text: string, id: string | undefined): SessionEvent[] {
+    const key = block.tool_use_id ?? tool;
+    const call = this.#calls.get(key);
+    this.#calls.delete(key);
+    if (SPOKEN.has(String(call?.name ?? tool)) || text.startsWith("The user denied"))
+      return said("prompt", taggedText(text), this.#at, id);
+    const ended = { failed: block.is_error === true || undefined, id: textIn(block.tool_use_id), at: this.#at };
+    return call ? eventsOfTool({ ...call, ...ended }, text || block.content) : [];
   }
 }
 
 const sessions = sessionLog({
   headOf,
-  // An older task's id is the time at which it began.
-  reader: ({ id, at, unread }) => new MessageReader(/^\d{13}$/.test(id) ? Number(id) : at, unread),
+  reader({ id, head, at, unread }) {
+    // An older task's id is the time at which it began. Messages that have no time are put a millisecond apart.
+    const first = head.find(({ ts }) => ts)?.ts ?? (/^\d{13}$/.test(id) && Number(id));
+    return new MessageReader(timeIn(first, at) - head.length, unread);
+  },
 });
 
 export const history: History = {

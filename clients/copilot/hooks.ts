@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Hooks } from "../adapter.ts";
 import { objectIn, textIn } from "../fields.ts";
 import { transcriptIn } from "../files.ts";
@@ -42,14 +43,16 @@ export const hooks: Hooks = {
     const isTransformed = "transformedPrompt" in payload;
     const usual =
       session && /^[\w-]+$/.test(session) && join(copilotFolder(), "session-state", session, "events.jsonl");
+    // A subagent's hooks differ only in having an id of their own, which no session's folder has.
+    const isSubagent = !!process.env.COPILOT_CLI && !!usual && !existsSync(dirname(usual));
     return {
       session,
       folder: textIn(payload.cwd),
       // No payload has the model's reply.
       transcript: transcriptIn(payload.transcriptPath ?? payload.transcript_path ?? usual),
       events: event === "tool" ? eventsOfTool(call) : saidAt(event, { prompt: payload.prompt, reply: "" }, at),
-      unheard: event === "prompt" && !isTransformed,
-      subagent: event === "subagent-start" ? `${textIn(payload.agentName)} ${at}` : undefined,
+      unheard: event === "prompt" && (!isTransformed || isSubagent),
+      subagent: event === "subagent-start" ? `${textIn(payload.agentName)} ${at}` : isSubagent ? "subagent" : undefined,
       emptied: event === "pre-compact",
     };
   },

@@ -102,7 +102,8 @@ function sessionOf(
     let at = timeIn(started, Math.floor(Math.min(createdAt, changedAt)));
     for await (const message of messages(unread)) {
       at = timeIn(message.createdAt ?? message.timestamp, at + 1);
-      if (!("role" in message) && message.type !== "turn_ended") unread.unknown(message.type);
+      const kind = message.role ?? message.type;
+      if (!/^(?:user|assistant|tool|system|turn_ended)$/.test(String(kind))) unread.unknown(kind);
       for (const event of eventsOf(message, calls, at)) yield inFolder(head.folder, event);
     }
   }

@@ -23,7 +23,7 @@ export class Paragraphs {
 
   add(line: string): void {
     this.#length += line.length + 1;
-    if (this.#length <= MESSAGE_LENGTH) this.#lines.push(line);
+    if (this.#length <= MESSAGE_LENGTH) this.#lines.push(line.trimEnd());
   }
 
   take(): string {

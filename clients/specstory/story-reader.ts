@@ -15,7 +15,7 @@ export const SPEAKER = /^_\*\*(User|Agent|Assistant)( - sidechain)?(?: \((.*)\))
 const ASIDES: [RegExp, RegExp][] = [
   [/^<tool-use\b/, /<\/tool-use>\s*$/],
   [/^<think>/, /<\/think>\s*$/],
-  [/^<details>/, /<\/details>\s*$/],
+  [/^<details>\s*(?:$|<summary>(?:Listed|Searched|Grep|Read|Edit|Thought|Tool))/, /<\/details>\s*$/],
   [/^(?:Tool use: \*\*|Read file: )/, /^---$/],
 ];
 

@@ -13,6 +13,7 @@ import { eventsOfRequest } from "./request.ts";
 import { workspaceFolder } from "./workspace.ts";
 
 const [WHOLE, SET, PUSH, DELETE] = [0, 1, 2, 3];
+const MOST_REQUESTS = 10_000;
 /** The bulk of a chat, and no part of what was said. */
 const BULK = [
   "toolCallResults",
@@ -35,9 +36,11 @@ function slim(value: unknown, depth = 8): unknown {
   return Object.fromEntries(kept.map(([name, each]) => [name, slim(each, depth - 1)]));
 }
 
-/** A change to a part that is not there, because its line was damaged, is dropped. */
+/** A request whose line was damaged still has its place, so that later changes find theirs. */
 function change(chat: Line, { kind, k, v, i }: Line): void {
   const path = Array.isArray(k) ? k.map(String) : [];
+  const requests = path[0] === "requests" && Array.isArray(chat.requests) ? chat.requests : undefined;
+  while (requests && requests.length <= Math.min(Number(path[1]), MOST_REQUESTS)) requests.push({});
   const key = path.pop();
   const holder = path.reduce((part, name) => objectIn(Object.hasOwn(part, name) && part[name]), chat);
   if (key === undefined || key === "__proto__" || (Array.isArray(holder) && !(Number(key) <= holder.length))) return;
@@ -47,7 +50,7 @@ function change(chat: Line, { kind, k, v, i }: Line): void {
 }
 
 async function* requestsIn(file: string, unread: Unread): AsyncGenerator<Line> {
-  let chat: Line = {};
+  let chat: Line = { requests: [] };
   for await (const { line } of jsonObjectsIn(file, unread)) {
     if (line.kind === WHOLE) chat = objectIn(slim(line.v));
     else if ([SET, PUSH, DELETE].includes(Number(line.kind))) change(chat, line);

@@ -1,7 +1,7 @@
 /** What a prompt is told: an answer if there is one, and at a session's first real request the related sessions. Mostly nothing. */
 
 import { isRoutine } from "../capture/routine.ts";
-import { isMereQuestion } from "../language/question.ts";
+import { asksAboutThePast, isMereQuestion } from "../language/question.ts";
 import { isCommit, isDigest, type Memory } from "../model/memory.ts";
 import type { Context } from "../operation.ts";
 import { deliver, recallInput, type Search, search } from "../operations/recall.ts";
@@ -45,10 +45,10 @@ export function isWorthAnswering(prompt: string): boolean {
 export async function relevantTo(context: Context, prompted: Prompted): Promise<Piece[]> {
   const { prompt, id, session } = prompted;
   const asked = recallInput.parse({ ...PROMPT_RECALL, query: queryOf(prompt), budget: undefined });
-  // Some commit is near to any request in its project, so only a question is answered from them.
-  const isQuestion = isMereQuestion(prompt);
+  // Some commit is near to any request in its project, so they answer only a question about the past.
+  const takesCommits = asksAboutThePast(prompt);
   const isAllowed = (memory: Memory): boolean =>
-    !memory.muted && !isDigest(memory) && !isOwnTalk(id, session, memory) && (isQuestion || !isCommit(memory));
+    !memory.muted && !isDigest(memory) && !isOwnTalk(id, session, memory) && (takesCommits || !isCommit(memory));
   const found = await search(context, asked, isAllowed);
   const { index, lookup } = found.loaded;
   const lessons = withoutDismissed(lookup.all("lessons"), found.visible);

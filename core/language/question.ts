@@ -46,6 +46,14 @@ export function isMereQuestion(text: string): boolean {
   return sentences.length > 0 && sentences.every(asks);
 }
 
+const ABOUT_THE_PAST =
+  /(?:^|[.?!]\s+|\b(?:know|explain|remember|(?:tell|remind) me) )(?:why|how come|who (?!is|are)|when (?:did|was|were)|what (?:changed|happened|was the reason)|which commit|почему|зачем|кто|когда (?:мы|был))/iu;
+
+/** Whether a text asks why, when or by whom something came to be. "Can you fix it?" is a question too, but a request. */
+export function asksAboutThePast(text: string): boolean {
+  return text.length <= LONGEST_QUESTION && ABOUT_THE_PAST.test(text);
+}
+
 function asks(sentence: string): boolean {
   if (QUESTION_MARK.test(sentence)) return !NAMES_THE_SIGN.test(sentence);
   return QUESTION_ORDER.test(sentence) && !TELLS.test(sentence);

@@ -69,13 +69,13 @@ test("a file's past is listed under the name that it has now, and is recalled", 
   expect((await home.recall("history of webhook.py", [], { cwd }))[0]).toContain("Stripe");
 });
 
-test("hooks tell a commit only for a question, or for a file whose last change it explains", async () => {
+test("hooks tell a commit only for a question about the past, or for a file whose last change it explains", async () => {
   const opening = (file_path) => hook("tool", { tool_name: "Read", tool_input: { file_path } });
   expect(await hook("prompt", { prompt: "Why do we round VAT half to even?" })).toContain("Swiss auditors");
   expect(await opening("src/webhook.py")).toMatch(/a commit to webhook.py, said by Dana.*Stripe/);
   const silent = [
     await hook("session-start"),
-    await hook("prompt", { prompt: "Round the VAT on invoices" }),
+    await hook("prompt", { prompt: "Can you round the VAT on invoices half to even?" }),
     await opening("README.md"),
   ];
   expect(silent).toEqual(["", "", ""]);

@@ -115,6 +115,25 @@ test("a later version of a file is read, and named", async () => {
   expect(await read("cline", file)).toMatchObject({ said: SAID, notices: [expect.stringContaining("(version 7)")] });
 });
 
+test("Cline: a result whose call was lost is not taken for the person's words", async () => {
+  const file = HISTORIES.cline(madeSession(home));
+  writeFileSync(
+    file,
+    linesOf(file)
+      .filter((line) => !line.includes('"tool_use"'))
+      .join("\n")
+      .replace('{\\"success\\":true}', "Saved it"),
+  );
+  expect((await read("cline", file)).said).toEqual(SAID);
+});
+
+test("Cline: a first message with no time still comes first", async () => {
+  const file = HISTORIES.cline(madeSession(home));
+  writeFileSync(file, readFileSync(file, "utf8").replace(/,"ts":\d+/, ""));
+  const [first, second] = (await read("cline", file)).episodes;
+  expect(first.created_at < second.created_at).toBe(true);
+});
+
 test("a database is read while its client writes to it, is not changed, and loses only a damaged row", async () => {
   const session = madeSession(home);
   const file = HISTORIES.opencode(session);
@@ -212,9 +231,15 @@ test("VS Code: an older chat is one document, and the model's own words are pref
   expect((await read("vscode", file)).said).toEqual([SAID[0], "The limit is in `cart.py` now.", SAID[2], SAID[3]]);
 });
 
+test("VS Code: a damaged request takes no later one with it", async () => {
+  const file = HISTORIES.vscode(madeSession(home));
+  writeFileSync(file, linesOf(file).with(1, '{"kind":2,"k":["requ').join("\n"));
+  expect((await read("vscode", file)).said).toEqual(SAID.slice(1));
+});
+
 test("aider: each chat is a dated thread, and a model's quotation or heading stays its own", async () => {
   const text = `# aider chat started at 2026-03-01 10:00:00\n#### use port 8080\nDone.\n> Applied edit to app.py\n
-# aider chat started at 2026-03-02 09:30:00\n\n> aider -m why\nnot  \n\n#### /ask why that port?  \n\n#### why that port?  \n\n#### Ports\n> 80 needs root\n\n> Commit 1a2b3c4 Move the port  \n`;
+# aider chat started at 2026-03-02 09:30:00\n\n> aider -m why\nnot  \n\n#### /ask why that port?  \n\n#### why that port?  \n> app.py  \n\n#### Add file to the chat? (Y)es/(N)o/(A)ll [Yes]: all  \n\n#### Ports\n> 80 needs root\n\n> Commit 1a2b3c4 Move the port  \n`;
   const { episodes, records } = await read("aider", home.write("ports/.aider.chat.history.md", text));
   expect(
     episodes.map(({ content, created_at, project }) => [content, new Date(created_at).getDate(), project]),

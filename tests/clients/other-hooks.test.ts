@@ -206,7 +206,7 @@ test("a client that also runs Claude Code's hooks is answered by those only whil
   expect(await answers("cursor", "copilot")).toEqual(answered);
 });
 
-test("Copilot CLI is answered through the prompt that it transforms, and its replies come from its log", async () => {
+test("Copilot CLI is answered through the prompt that it transforms, its replies come from its log, and a subagent is no person", async () => {
   const { session, cwd, json, hook, said } = newShop();
   await json("remember", "The staging database listens on port 9191");
   const asked = { sessionId: session.id, cwd, prompt: "Which port does the staging database listen on?" };
@@ -216,6 +216,9 @@ test("Copilot CLI is answered through the prompt that it transforms, and its rep
   );
   expect(modifiedTransformedPrompt).toMatch(/^As sent\n\n.*9191/s);
   await hook("copilot", "stop", { sessionId: session.id, cwd, transcriptPath: HISTORIES.copilot(session) });
+  const delegated = { sessionId: "helper", cwd, prompt: "Find the staging port", transformedPrompt: "As sent" };
+  expect(await hook("copilot", "prompt", delegated, { COPILOT_CLI: "1" })).toBe("");
+  await hook("copilot", "session-end", { sessionId: session.id, cwd });
   expect(await said()).toEqual([...SAID, asked.prompt]);
 });
 
