@@ -1,6 +1,6 @@
 /** Clients have much the same tools under other names. Each lists its names, and this reads what a call did. */
 import type { SessionEvent } from "../core/capture/events.ts";
-import { fieldsIn, listIn, textIn } from "./fields.ts";
+import { fieldsIn, labelIn, listIn, textIn } from "./fields.ts";
 
 export type ToolSort = "command" | "read" | "edit" | "tasks";
 
@@ -29,7 +29,7 @@ const STOPPED = [130, 137, 143];
 
 export function eventsOfCall(tools: Tools, call: EndedCall): SessionEvent[] {
   const { name, output = "", exit, id, at } = call;
-  const sort = (Object.keys(tools) as ToolSort[]).find((each) => tools[each]?.split("|").includes(String(name)));
+  const sort = (Object.keys(tools) as ToolSort[]).find((each) => tools[each]?.split("|").includes(labelIn(name)));
   const input = fieldsIn(call.input) ?? { patch: call.input };
   const failed = typeof exit === "number" ? exit !== 0 : call.failed;
   const touched = (type: "read" | "edit", paths: string[]): SessionEvent[] =>
@@ -48,7 +48,7 @@ export function eventsOfCall(tools: Tools, call: EndedCall): SessionEvent[] {
       const tasks = listIn(input.todos ?? input.plan ?? input.todoList).map((task) => ({
         id: textIn(task.id),
         text: textIn(task.content, task.description, task.step, task.title),
-        done: /^(?:completed|cancell?ed|done)$/.test(String(task.status)),
+        done: /^(?:completed|cancell?ed|done)$/.test(labelIn(task.status)),
       }));
       return failed || tasks.length === 0 ? [] : [{ type: "tasks", tasks, whole: input.merge !== true, at }];
     }

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "../../core/capture/events.ts";
-import { listIn, textIn } from "../fields.ts";
+import { labelIn, listIn, textIn } from "../fields.ts";
 
 export interface ToolCall {
   readonly name: unknown;
@@ -41,7 +41,7 @@ export function eventsOfTool(
     }
     case "TaskCreate":
     case "TaskUpdate": {
-      const task = name === "TaskCreate" ? /#(\w+)/.exec(output)?.[1] : String(input.taskId);
+      const task = name === "TaskCreate" ? /#(\w+)/.exec(output)?.[1] : labelIn(input.taskId);
       return [
         {
           type: "tasks",

@@ -5,7 +5,7 @@ import { contentOf, withoutBlocks } from "../../core/capture/tags.ts";
 import { readJson } from "../../platform/disk.ts";
 import { hasJson } from "../../transfer/format.ts";
 import type { History } from "../adapter.ts";
-import { listIn, objectIn, textIn, timeIn, wordsIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import type { Line } from "../history/json-files.ts";
 import { said } from "../history/recent-talk.ts";
 import { readerOf } from "../history/session-files.ts";
@@ -65,7 +65,7 @@ class MessageReader implements LineReader {
     if (role === undefined || objectIn(metadata).displayRole === "system") return [];
     this.#at = timeIn(ts, this.#at + 1);
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : listIn(content);
-    for (const { type } of blocks) if (!KNOWN_BLOCKS.test(String(type))) this.#unread.unknown(type);
+    for (const { type } of blocks) if (!KNOWN_BLOCKS.test(labelIn(type))) this.#unread.unknown(type);
     if (role === "assistant") return blocks.flatMap((block) => this.#fromModel(block, textIn(id)));
     if (role === "user") return this.#toModel(blocks, textIn(id));
     this.#unread.unknown(role);
@@ -89,7 +89,7 @@ class MessageReader implements LineReader {
     this.#calls.set(key, { name, input });
     return [
       { type: "call", at: this.#at },
-      ...said("reply", textIn(input[SPOKEN.get(String(name)) ?? ""]), this.#at, id),
+      ...said("reply", textIn(input[SPOKEN.get(labelIn(name)) ?? ""]), this.#at, id),
     ];
   }
 
@@ -115,7 +115,7 @@ class MessageReader implements LineReader {
     const key = block.tool_use_id ?? tool;
     const call = this.#calls.get(key);
     this.#calls.delete(key);
-    if (SPOKEN.has(String(call?.name ?? tool)) || text.startsWith("The user denied"))
+    if (SPOKEN.has(labelIn(call?.name ?? tool)) || text.startsWith("The user denied"))
       return said("prompt", taggedText(text), this.#at, id);
     const ended = { failed: block.is_error === true || undefined, id: textIn(block.tool_use_id), at: this.#at };
     return call ? eventsOfTool({ ...call, ...ended }, text || block.content) : [];

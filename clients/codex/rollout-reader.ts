@@ -3,7 +3,7 @@
  * and as an `event_msg`, which the person did. Versions differ in which they write and in what order, so both are read.
  */
 import type { Said, SessionEvent } from "../../core/capture/events.ts";
-import { objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
+import { labelIn, objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import type { Line } from "../history/json-files.ts";
 import { RecentTalk, said } from "../history/recent-talk.ts";
 import type { LineReader } from "../history/session-log.ts";
@@ -58,7 +58,7 @@ export class RolloutReader implements LineReader {
     if (type === "event_msg") return this.#shown(payload.type === "item_completed" ? objectIn(payload.item) : payload);
     if (type === "response_item") return this.#seen(payload);
     if (type === "compacted") return this.#said("summary", textIn(payload.message)?.replace(SUMMARY_OPENING, ""));
-    if (type === undefined || SILENT_LINES.test(String(type))) return [];
+    if (type === undefined || SILENT_LINES.test(labelIn(type))) return [];
     return this.#seen(line);
   }
 
@@ -69,7 +69,7 @@ export class RolloutReader implements LineReader {
       case "user_message":
       case "UserMessage":
         [this.#showsPrompts, this.#unconfirmed] = [true, []];
-        return /^(?:environment_context|user_instructions)$/.test(String(item.kind)) ? [] : this.#prompt(text);
+        return /^(?:environment_context|user_instructions)$/.test(labelIn(item.kind)) ? [] : this.#prompt(text);
       case "agent_message":
       case "AgentMessage":
         return this.#reply(text);
@@ -115,7 +115,7 @@ export class RolloutReader implements LineReader {
         return call && result ? this.#end(item.call_id, { ...call, ...result }) : [];
       }
       default:
-        if (!SILENT_ITEMS.test(String(item.type))) this.#unread.unknown(item.type);
+        if (!SILENT_ITEMS.test(labelIn(item.type))) this.#unread.unknown(item.type);
         return [];
     }
   }

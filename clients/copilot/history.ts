@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { SessionEvent } from "../../core/capture/events.ts";
 import { hasJson } from "../../transfer/format.ts";
 import type { History } from "../adapter.ts";
-import { objectIn, textIn, timeIn } from "../fields.ts";
+import { labelIn, objectIn, textIn, timeIn } from "../fields.ts";
 import type { Line } from "../history/json-files.ts";
 import { RecentTalk, said } from "../history/recent-talk.ts";
 import { readerOf } from "../history/session-files.ts";
@@ -42,7 +42,7 @@ class EventReader implements LineReader {
     const data = objectIn(line.data);
     if (line.agentId || data.parentToolCallId) return [];
     this.#at = timeIn(line.timestamp, this.#at);
-    if (String(line.type).startsWith("session."))
+    if (labelIn(line.type).startsWith("session."))
       this.#branch = textIn(objectIn(data.context).branch, data.branch, this.#branch);
     return this.#talk.note(this.#read(line, data).map((event) => ({ ...event, branch: this.#branch })));
   }
@@ -83,7 +83,7 @@ class EventReader implements LineReader {
         });
       }
       default:
-        if (!SILENT.test(String(type))) this.#unread.unknown(type);
+        if (!SILENT.test(labelIn(type))) this.#unread.unknown(type);
         return [];
     }
   }

@@ -4,7 +4,7 @@ import { basename, dirname, sep } from "node:path";
 import type { SessionEvent } from "../../core/capture/events.ts";
 import { releaseAfter } from "../../platform/process.ts";
 import type { LeftOut, RecordedSession } from "../adapter.ts";
-import { listIn, objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import { describeFile, findFolder } from "../files.ts";
 import { openDatabase, pagedRows } from "../history/database.ts";
 import { type Line, objectsIn } from "../history/json-files.ts";
@@ -103,7 +103,7 @@ function sessionOf(
     for await (const message of messages(unread)) {
       at = timeIn(message.createdAt ?? message.timestamp, at + 1);
       const kind = message.role ?? message.type;
-      if (!/^(?:user|assistant|tool|system|turn_ended)$/.test(String(kind))) unread.unknown(kind);
+      if (!/^(?:user|assistant|tool|system|turn_ended)$/.test(labelIn(kind))) unread.unknown(kind);
       for (const event of eventsOf(message, calls, at)) yield inFolder(head.folder, event);
     }
   }

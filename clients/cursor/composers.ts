@@ -6,7 +6,7 @@ import { giveWay } from "../../core/queue.ts";
 import { releaseAfter } from "../../platform/process.ts";
 import type { Sqlite } from "../../platform/sqlite.ts";
 import type { LeftOut, RecordedSession } from "../adapter.ts";
-import { listIn, objectIn, parsedIn, pathIn, textIn, timeIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, parsedIn, pathIn, textIn, timeIn } from "../fields.ts";
 import { describeFile } from "../files.ts";
 import { openDatabase, tablesOf } from "../history/database.ts";
 import type { Line } from "../history/json-files.ts";
@@ -53,7 +53,7 @@ export async function* composersIn(file: string, leftOut: LeftOut, since: number
     if (!composer || composer.subagentInfo || timeIn(composer.lastUpdatedAt, changedAt) <= since) continue;
     if (listIn(composer.fullConversationHeadersOnly ?? composer.conversation ?? [{}]).length === 0) continue;
     const { fsPath, path } = objectIn(objectIn(composer.workspaceIdentifier).uri);
-    let folder = pathIn(fsPath ?? path) ?? workspaceFolder(join(storage, String(header.workspaceId)));
+    let folder = pathIn(fsPath ?? path) ?? workspaceFolder(join(storage, labelIn(header.workspaceId)));
     if (!folder) {
       listed ??= await listedByWorkspaces(storage);
       folder = listed.get(id);

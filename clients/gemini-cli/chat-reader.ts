@@ -1,6 +1,6 @@
 /** Turns the lines of a Gemini CLI chat into events. A message is written again, under its id, each time that it grows. */
 import type { SessionEvent } from "../../core/capture/events.ts";
-import { listIn, objectIn, textIn, timeIn, wordsIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import type { Line } from "../history/json-files.ts";
 import { RecentTalk, said } from "../history/recent-talk.ts";
 import type { LineReader } from "../history/session-log.ts";
@@ -27,7 +27,7 @@ export class ChatReader implements LineReader {
     if ("$set" in line) return listIn(objectIn(line.$set).messages).flatMap((message) => this.eventsOn(message));
     if ("$patch" in line || "sessionId" in line) return [];
     if (line.type !== "user" && line.type !== "gemini") {
-      if (!/^(?:info|error|warning)$/.test(String(line.type))) this.#unread.unknown(line.type ?? Object.keys(line)[0]);
+      if (!/^(?:info|error|warning)$/.test(labelIn(line.type))) this.#unread.unknown(line.type ?? Object.keys(line)[0]);
       return [];
     }
     const before = line.id !== undefined && line.id === this.#growing?.id ? [] : this.end();

@@ -7,7 +7,7 @@ import { releaseAfter } from "../../platform/process.ts";
 import { isSqlite, type Sqlite } from "../../platform/sqlite.ts";
 import { hasJson } from "../../transfer/format.ts";
 import type { History, LeftOut, RecordedSession } from "../adapter.ts";
-import { listIn, objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, parsedIn, textIn, timeIn, wordsIn } from "../fields.ts";
 import { filesIn } from "../files.ts";
 import { openDatabase, pagedRows, tablesOf } from "../history/database.ts";
 import type { Line } from "../history/json-files.ts";
@@ -84,17 +84,21 @@ async function* sessionInFiles(file: string, leftOut: LeftOut): AsyncGenerator<R
   if (parentID) return;
   const storage = dirname(dirname(dirname(file)));
   async function* objectsUnder(kind: string, owner: unknown, unread: Unread): AsyncGenerator<Line> {
-    const files = await filesIn(join(storage, kind, basename(String(owner))), ".json");
+    const files = await filesIn(join(storage, kind, basename(labelIn(owner))), ".json");
     for (const path of files.map((each) => each.path).sort()) {
       const fields = readJson<Line>(path);
       if (fields) yield fields;
       else unread.damaged();
     }
   }
-  yield sessionOf({ id: String(id), file, folder: textIn(directory), isCopy: true }, leftOut, async function* (unread) {
-    for await (const message of objectsUnder("message", id, unread))
-      yield { ...message, parts: await Array.fromAsync(objectsUnder("part", message.id, unread)) };
-  });
+  yield sessionOf(
+    { id: labelIn(id), file, folder: textIn(directory), isCopy: true },
+    leftOut,
+    async function* (unread) {
+      for await (const message of objectsUnder("message", id, unread))
+        yield { ...message, parts: await Array.fromAsync(objectsUnder("part", message.id, unread)) };
+    },
+  );
 }
 
 function sessionOf(head: Omit<RecordedSession, "events">, leftOut: LeftOut, messages: Messages): RecordedSession {
@@ -113,12 +117,12 @@ function sessionOf(head: Omit<RecordedSession, "events">, leftOut: LeftOut, mess
 function* eventsOf({ role, summary, parts }: Message, at: number, unread: Unread): Generator<SessionEvent> {
   const own = parts.filter(({ synthetic, ignored }) => !synthetic && !ignored);
   if (role === "user") return yield* said("prompt", typedText(wordsIn(own)), at, String(at));
-  if (role !== "assistant") return SILENT_MESSAGES.test(String(role)) ? undefined : unread.unknown(role);
+  if (role !== "assistant") return SILENT_MESSAGES.test(labelIn(role)) ? undefined : unread.unknown(role);
   for (const { type, text, tool, name, state, callID, id } of own) {
     if (type === "text") yield* said(summary === true ? "summary" : "reply", textIn(text), at, String(at));
     else if (type === "tool")
       yield* [{ type: "call", at } as const, ...eventsOfTool(tool ?? name, state, callID ?? id, at)];
-    else if (!SILENT_PARTS.test(String(type))) unread.unknown(type);
+    else if (!SILENT_PARTS.test(labelIn(type))) unread.unknown(type);
   }
 }
 
@@ -127,7 +131,7 @@ export const history: History = {
   recognises: (sample) =>
     isSqlite(sample.bytes)
       ? basename(sample.name).startsWith("opencode")
-      : hasJson(sample, ({ id, projectID }) => String(id).startsWith("ses_") && projectID !== undefined),
+      : hasJson(sample, ({ id, projectID }) => labelIn(id).startsWith("ses_") && projectID !== undefined),
   read: readerOf({
     files: /\/opencode[\w-]*\.db$|\/session\/[^/]+\/[^/]+\.json$/,
     within: ["storage", "session"],

@@ -4,7 +4,7 @@ import { appDataFolder } from "../../platform/app-folders.ts";
 import { hasJson } from "../../transfer/format.ts";
 import type { History, LeftOut, RecordedSession } from "../adapter.ts";
 import { eventLogs } from "../copilot/history.ts";
-import { listIn, objectIn, textIn, timeIn } from "../fields.ts";
+import { labelIn, listIn, objectIn, textIn, timeIn } from "../fields.ts";
 import { describeFile } from "../files.ts";
 import { jsonObjectsIn, type Line } from "../history/json-files.ts";
 import { readerOf } from "../history/session-files.ts";
@@ -38,7 +38,7 @@ function slim(value: unknown, depth = 8): unknown {
 
 /** A request whose line was damaged still has its place, so that later changes find theirs. */
 function change(chat: Line, { kind, k, v, i }: Line): void {
-  const path = Array.isArray(k) ? k.map(String) : [];
+  const path = Array.isArray(k) ? k.map(labelIn) : [];
   const requests = path[0] === "requests" && Array.isArray(chat.requests) ? chat.requests : undefined;
   while (requests && requests.length <= Math.min(Number(path[1]), MOST_REQUESTS)) requests.push({});
   const key = path.pop();
@@ -53,10 +53,10 @@ async function* requestsIn(file: string, unread: Unread): AsyncGenerator<Line> {
   let chat: Line = { requests: [] };
   for await (const { line } of jsonObjectsIn(file, unread)) {
     if (line.kind === WHOLE) chat = objectIn(slim(line.v));
-    else if ([SET, PUSH, DELETE].includes(Number(line.kind))) change(chat, line);
+    else if ([SET, PUSH, DELETE].some((kind) => kind === line.kind)) change(chat, line);
     else if ("message" in line) yield line;
     else if (isChat(line)) unread.version(line.version, 3);
-    else if (!("requests" in line)) unread.unknown(String(line.kind));
+    else if (!("requests" in line)) unread.unknown(labelIn(line.kind));
   }
   unread.version(chat.version, 3);
   yield* listIn(chat.requests);

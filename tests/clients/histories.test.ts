@@ -109,6 +109,24 @@ test.each(["codex", "gemini-cli", "copilot", "cursor transcript"])(
   },
 );
 
+test.each(["codex", "gemini-cli", "copilot", "vscode", "cursor transcript"])(
+  "%s: a field of any type is survived",
+  async (name) => {
+    const file = HISTORIES[name](madeSession(home));
+    const lines = linesOf(file).map((line) => JSON.parse(line));
+    const odd = fc.constantFrom({ toString: 1 }, [null], 1e300, null, true);
+    const property = fc.asyncProperty(fc.integer({ min: 2, max: 30 }), odd, async (step, value) => {
+      let count = 0;
+      const marked = lines.map((line) =>
+        JSON.stringify(line, (key, old) => (key && ++count % step === 0 ? "ODD" : old)),
+      );
+      writeFileSync(file, `${marked.join("\n").replaceAll('"ODD"', JSON.stringify(value))}\n`);
+      expect((await read(name, file)).notices.join()).not.toMatch(/No default value|is not a function|undefined/);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  },
+);
+
 test("a later version of a file is read, and named", async () => {
   const file = HISTORIES.cline(madeSession(home));
   writeFileSync(file, readFileSync(file, "utf8").replace('"version": 1', '"version": 7'));
