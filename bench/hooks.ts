@@ -9,6 +9,20 @@ import { interleaved, spreadOf, timed } from "./speed/timing.ts";
 const env = { MEMORY_NOW: ASKED_AT };
 const TIMED_PROMPTS = 100;
 const COLD_STARTS = 5;
+const SHORT_WORDS = 4;
+/** They only steer the work, though the notes have much to say about commits and tests. */
+const ROUTINE = [
+  "commit",
+  "go ahead",
+  "commit and push",
+  "push it",
+  "run the tests",
+  "fix it",
+  "open a PR",
+  "merge",
+  "lgtm",
+  "закоммить",
+];
 
 /** What the prompt hook gives the model, in a session of its own. */
 async function injected(sandbox: Sandbox, prompt: string): Promise<string> {
@@ -37,9 +51,15 @@ async function checkRelevance(sandbox: Sandbox): Promise<void> {
     report(
       check,
       share(some) >= target,
-      `${percent(some)} (held-out half: ${percent(some.filter(({ split }) => split === "held-out"))})`,
+      `${percent(some)} (held-out half: ${percent(some.filter(({ split }) => split === "held-out"))}; up to ${SHORT_WORDS} words: ${percent(some.filter(({ prompt }) => prompt.split(" ").length <= SHORT_WORDS))})`,
     );
   }
+}
+
+async function checkRoutine(sandbox: Sandbox): Promise<void> {
+  const answered: string[] = [];
+  for (const prompt of ROUTINE) if (await injected(sandbox, prompt)) answered.push(prompt);
+  report("a routine prompt gets nothing", answered.length === 0, answered.join(", ") || `all ${ROUTINE.length}`);
 }
 
 async function checkCost(sandbox: Sandbox): Promise<void> {
@@ -93,6 +113,7 @@ async function checkPrompts(): Promise<void> {
   );
   await sandbox.run([MEMORY, "import", file], { env });
   await checkRelevance(sandbox);
+  await checkRoutine(sandbox);
   await checkCost(sandbox);
   await checkColdStart(sandbox);
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { MemoryError } from "../core/errors.ts";
-import { weightsWithout } from "../core/recall/weights.ts";
+import { weightsWithout } from "../core/recall/features.ts";
 import { openCachedModels } from "./cached-models.ts";
 import { BinaryStore } from "./quality/binary-store.ts";
 import type { Dataset, Options } from "./quality/dataset.ts";

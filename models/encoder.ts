@@ -23,11 +23,13 @@ export class Encoder {
   readonly #model: PreTrainedModel;
   readonly #recipe: ModelRecipe;
   readonly #batchTokens: number;
+  readonly #centre: Float32Array | undefined;
 
   private constructor(model: PreTrainedModel, recipe: ModelRecipe, backend: Backend) {
     this.#model = model;
     this.#recipe = recipe;
     this.#batchTokens = BATCH_TOKENS[backend];
+    this.#centre = recipe.centre?.();
   }
 
   static async load(recipe: ModelRecipe, backend: Backend): Promise<Encoder> {
@@ -52,7 +54,10 @@ export class Encoder {
 
   async embed(texts: readonly string[]): Promise<Float32Array[]> {
     const outputs = await this.#run(texts.map((text) => this.#recipe.tokenizer.encode(text)));
-    return outputs.map(normalised);
+    const centre = this.#centre;
+    return outputs
+      .map(normalised)
+      .map((vector) => (centre ? normalised(vector.map((value, at) => value - centre[at])) : vector));
   }
 
   async score(query: string, passages: readonly string[]): Promise<number[]> {

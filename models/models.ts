@@ -27,7 +27,7 @@ export interface Models {
 }
 
 /** Characters in one job: a few tens of milliseconds of work, which is the longest that it can hold up a recall. */
-const BATCH_CHARACTERS = 1000;
+const BATCH_CHARACTERS = { cpu: 1000, gpu: 16_000 };
 /** What a text costs beyond its characters, for the tokens that frame it. */
 const TEXT_OVERHEAD = 10;
 
@@ -71,7 +71,8 @@ async function identify(modelDir: string, scheduler: Scheduler): Promise<Omit<Em
 }
 
 async function embed(scheduler: Scheduler, texts: readonly string[], bulk: boolean): Promise<Float32Array[]> {
-  const batches = batchesOf(texts);
+  const isOnGpu = bulk && (await scheduler.main).backend === "webgpu";
+  const batches = batchesOf(texts, BATCH_CHARACTERS[isOnGpu ? "gpu" : "cpu"]);
   // The passages of one long memory must not hold up other clients either.
   const priority = bulk ? "bulk" : batches.length > 1 ? "soon" : "urgent";
   const vectors = new Array<Float32Array>(texts.length);
@@ -86,14 +87,14 @@ async function embed(scheduler: Scheduler, texts: readonly string[], bulk: boole
 }
 
 /** The places of the texts, in groups of like length, so that little of a batch is padding. */
-function batchesOf(texts: readonly string[]): number[][] {
+function batchesOf(texts: readonly string[], characters: number): number[][] {
   const batches: number[][] = [];
   let room = 0;
   for (const place of [...texts.keys()].sort((a, b) => texts[b].length - texts[a].length)) {
     const cost = texts[place].length + TEXT_OVERHEAD;
     if (cost > room) {
       batches.push([]);
-      room = BATCH_CHARACTERS;
+      room = characters;
     }
     batches[batches.length - 1].push(place);
     room -= cost;

@@ -16,6 +16,8 @@ export interface ModelRecipe {
   /** How many cores one run may use. */
   threads: number;
   pooling: Profile["pooling"];
+  /** What all of the model's unit vectors have in common. It is taken from each. */
+  centre?(): Float32Array;
   /** For a graph that takes word vectors instead of token ids. */
   wordVectors?(ids: readonly number[]): Promise<Float32Array>;
 }

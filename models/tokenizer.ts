@@ -1,5 +1,5 @@
 import { Model, Tokenizer } from "@huggingface/tokenizers";
-import { PieceTable } from "./piece-table.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 /** A model's input. `types` is 1 for the second text of a pair. */
 export interface Tokens {
@@ -15,12 +15,12 @@ export class LimitedTokenizer {
   readonly #tokenizer: Tokenizer;
   readonly #limit: number;
 
-  /** `pieces` holds the vocabulary of a Unigram definition that was packed at build time. */
-  constructor(definition: object, limit: number, pieces?: Uint8Array) {
+  /** `vocabulary` is that of a BPE definition, packed at build time. */
+  constructor(definition: object, limit: number, vocabulary?: Uint8Array) {
     this.#tokenizer = new Tokenizer(definition, {});
     this.#limit = limit;
     const { model } = this.#tokenizer;
-    if (pieces && model) this.#tokenizer.model = new PackedUnigram(model, new PieceTable(pieces));
+    if (vocabulary && model) this.#tokenizer.model = new PackedBpe(model, new Vocabulary(vocabulary));
   }
 
   encode(text: string): Tokens {
@@ -34,7 +34,10 @@ export class LimitedTokenizer {
   }
 
   #split(text: string): string[] {
-    const head = text.replace(/\s{2,}/g, " ").slice(0, this.#limit * CHARACTERS_PER_TOKEN);
+    const head = text
+      .replace(/\s{2,}/g, " ")
+      .trim()
+      .slice(0, this.#limit * CHARACTERS_PER_TOKEN);
     return this.#tokenizer.tokenize(head.toWellFormed());
   }
 
@@ -50,21 +53,19 @@ export class LimitedTokenizer {
   }
 }
 
-/** Stands in for the library's Unigram model, and learns the id of each piece as it meets it. */
-class PackedUnigram extends Model {
-  readonly #table: PieceTable;
+/** Stands in for the library's BPE model, and learns the id of each piece as it meets it. */
+class PackedBpe extends Model {
+  readonly #vocabulary: Vocabulary;
 
-  constructor(specials: Model, table: PieceTable) {
+  constructor(specials: Model, vocabulary: Vocabulary) {
     super(specials.config);
-    this.fuse_unk = true;
     this.tokens_to_ids = specials.tokens_to_ids;
-    this.unk_token_id = specials.unk_token_id;
-    this.#table = table;
+    this.#vocabulary = vocabulary;
   }
 
   override encode(words: string[]): string[] {
-    const pieces = words.flatMap((word) => this.#table.segment(word, this.unk_token_id ?? 0));
-    for (const [text, id] of pieces) if (id !== this.unk_token_id) this.tokens_to_ids.set(text, id);
+    const pieces = words.flatMap((word) => this.#vocabulary.segment(word));
+    for (const [text, id] of pieces) this.tokens_to_ids.set(text, id);
     return pieces.map(([text]) => text);
   }
 }

@@ -6,13 +6,16 @@ import { EMBEDDER, RERANKER } from "./models/pins.ts";
 import { PREPARED, ROOT } from "./paths.ts";
 
 export async function prepare(): Promise<void> {
-  const converter = [...filesIn(join(ROOT, "scripts/models")), join(ROOT, "models/piece-table.ts")];
-  for (const [name, model] of Object.entries({ embedder: EMBEDDER, reranker: RERANKER })) {
-    await cachedStep({ name, folder: join(PREPARED, name), sources: converter }, async () => {
-      const { convertBert } = await import("./models/bert.ts");
-      return convertBert(model);
-    });
-  }
+  const sources = [...filesIn(join(ROOT, "scripts/models")), join(ROOT, "models/vocabulary.ts")];
+  await cachedStep({ name: "embedder", folder: join(PREPARED, "embedder"), sources }, async () =>
+    (await import("./models/modernbert.ts")).convertModernBert(EMBEDDER),
+  );
+  await cachedStep({ name: "centre", folder: join(PREPARED, "embedder"), sources }, async () =>
+    (await import("./models/centre.ts")).findCentre(),
+  );
+  await cachedStep({ name: "reranker", folder: join(PREPARED, "reranker"), sources }, async () =>
+    (await import("./models/bert.ts")).convertBert(RERANKER),
+  );
   await cachedStep(
     { name: "database", folder: PREPARED, sources: [ASSET_FILES["pglite.wasm"], import.meta.filename] },
     emptyDatabase,

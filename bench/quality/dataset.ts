@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { MemoryError } from "../../core/errors.ts";
 import type { MemoryRecord } from "../../core/model/records.ts";
 import type { RecallInput } from "../../core/operations/recall.ts";
-import type { Weights } from "../../core/recall/weights.ts";
+import type { Weights } from "../../core/recall/features.ts";
 
 export interface Question {
   readonly query: string;

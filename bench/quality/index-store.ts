@@ -2,6 +2,7 @@ import { linksOf } from "../../core/graph/link.ts";
 import type { Edge } from "../../core/model/edge.ts";
 import type { Memory } from "../../core/model/memory.ts";
 import type { MemoryRecord } from "../../core/model/records.ts";
+import type { Embedder } from "../../core/ports/models.ts";
 import { pack } from "../../core/recall/pack.ts";
 import { rank } from "../../core/recall/rank.ts";
 import type { RankRequest, Sources } from "../../core/recall/request.ts";
@@ -14,20 +15,31 @@ import { createScanner } from "../../wasm/scanner.ts";
 import { ASKED_AT } from "../coding/coding-set.ts";
 import type { Ask, Options, Question } from "./dataset.ts";
 
+/** An index of the memories. `onAdded` sees each as it goes in. */
+export async function indexOf(
+  embedder: Embedder,
+  memories: readonly Memory[],
+  onAdded?: (memory: Memory, vectors: Float32Array[], index: SearchIndex) => void,
+): Promise<SearchIndex> {
+  const passages = memories.map(passagesOf);
+  const vectors = (await embedder.embed(passages.flat(), { bulk: true })).values();
+  const index = new SearchIndex(createScanner(embedder.width), embedder.profile.cosines);
+  for (const [at, memory] of memories.entries()) {
+    const own = passages[at].map(() => vectors.next().value as Float32Array);
+    index.put(memory, own);
+    onAdded?.(memory, own, index);
+  }
+  return index;
+}
+
 /** The index and the graph of some memories, with no database. `stated` are edges beside those that the memories make. */
 export async function sourcesOf(
   { embedder, reranker }: Pick<Models, "embedder" | "reranker">,
   memories: readonly Memory[],
   stated: readonly Edge[] = [],
 ): Promise<Sources> {
-  const passages = memories.map(passagesOf);
-  const vectors = (await embedder.embed(passages.flat(), { bulk: true })).values();
-  const index = new SearchIndex(createScanner(embedder.width), embedder.profile.cosines);
-  const made = memories.flatMap((memory, at) => {
-    const own = passages[at].map(() => vectors.next().value as Float32Array);
-    index.put(memory, own);
-    return linksOf(memory, own, index);
-  });
+  const made: Edge[] = [];
+  const index = await indexOf(embedder, memories, (...added) => made.push(...linksOf(...added)));
   const edges = [...made, ...stated];
   const [from, to] = [Map.groupBy(edges, (edge) => edge.source), Map.groupBy(edges, (edge) => edge.target)];
   const graph = new GraphologyGraph(async (ids) =>

@@ -5,6 +5,7 @@ import type { Dataset, Options, Question } from "./dataset.ts";
 import { locomoMessages, locomoSummaries } from "./locomo-data.ts";
 import { longMemEvalOracle, longMemEvalS } from "./longmemeval-data.ts";
 import { all, any, fraction, holdsAnswer, type Measure, nothingFor, threadFraction } from "./measures.ts";
+import { moreSessionQuestions, realSet } from "./real-data.ts";
 
 /** One way to ask and score. Its first measure is its headline. */
 export interface Protocol {
@@ -20,6 +21,8 @@ export interface Protocol {
 
 /** Protocols that share their stores. */
 export interface Suite {
+  /** The source of its texts. Suites with one source are left out of a fit together. */
+  readonly source: string;
   readonly datasets: (folder: string) => Dataset[];
   readonly protocols: readonly Protocol[];
 }
@@ -57,8 +60,27 @@ export const CODING_PROMPTS: Protocol = {
 
 const sessionOf = (ref: string): string => `session_${Number.parseInt(ref.slice(1), 10)}`;
 
+function realSuite(file: string, name: string, ablate: readonly Signal[]): Suite {
+  const measures = { "any@5": any(fraction(5)), "any@1": any(fraction(1)) };
+  return {
+    source: file,
+    datasets: (folder) => realSet(folder, file),
+    protocols: [{ name, options: { k: 5 }, measures, ablate }],
+  };
+}
+
 export const SUITES: Record<string, Suite> = {
+  "sessions-entire": realSuite("sessions-entire", "Coding sessions", ON_CHAT),
+  "sessions-more": {
+    ...realSuite("sessions-entire", "Coding sessions, more questions", ON_CHAT),
+    datasets: moreSessionQuestions,
+  },
+  conala: realSuite("conala", "Code snippets", ON_NOTES),
+  bugs: realSuite("bugs", "Duplicate bugs", ON_NOTES),
+  "tldr-ru-en": realSuite("tldr-ru-en", "Shell commands, asked in Russian", ON_NOTES),
+  memorycode: realSuite("memorycode", "Coding rules that changed", ON_CHAT),
   locomo: {
+    source: "locomo",
     datasets: locomoMessages,
     protocols: [
       LOCOMO_MESSAGES,
@@ -66,6 +88,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   summaries: {
+    source: "locomo",
     datasets: locomoSummaries,
     protocols: [
       { name: "LoCoMo, summaries", options: { k: 5 }, measures: { "five results": holdsAnswer }, ablate: ["graph"] },
@@ -78,6 +101,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   longmemeval: {
+    source: "longmemeval",
     datasets: longMemEvalS,
     protocols: [
       {
@@ -89,6 +113,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   oracle: {
+    source: "longmemeval",
     datasets: longMemEvalOracle,
     protocols: [
       {
@@ -99,8 +124,9 @@ export const SUITES: Record<string, Suite> = {
       },
     ],
   },
-  coding: { datasets: () => [notes()], protocols: [CODING_QUESTIONS] },
+  coding: { source: "coding", datasets: () => [notes()], protocols: [CODING_QUESTIONS] },
   episodes: {
+    source: "coding",
     datasets: () => [notesUnderEpisodes(20_000)],
     protocols: [
       {
@@ -112,6 +138,7 @@ export const SUITES: Record<string, Suite> = {
     ],
   },
   recaps: {
+    source: "coding",
     datasets: () => [rulesUnderRecaps()],
     protocols: [
       {

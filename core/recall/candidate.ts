@@ -1,6 +1,6 @@
 import type { Memory } from "../model/memory.ts";
+import { type Feature, SIGNAL_OF, type Weights } from "./features.ts";
 import type { Signals } from "./hit.ts";
-import { FEATURES, type Feature, type Weights } from "./weights.ts";
 
 export type Features = Partial<Record<Feature, number>>;
 
@@ -14,43 +14,35 @@ export class Candidate {
   passage = { text: "", position: 0 };
   /** The better hit that links to this one. */
   source: Candidate | undefined;
-  readonly #weights: Weights;
-  /** The part of the score that tells how well it matches, as opposed to the rules in order.ts. */
-  #match = 0;
+  readonly weights: Weights;
 
   constructor(slot: number, memory: Memory, weights: Weights) {
     this.slot = slot;
     this.memory = memory;
-    this.#weights = weights;
+    this.weights = weights;
   }
 
   add(features: Features): void {
-    for (const name in features) this.#match += this.#count(name as Feature, features[name as Feature] ?? 0);
-    if (this.memory.kind === "recap") this.#count("recap", Math.max(0, this.#match) - (this.features.recap ?? 0));
+    for (const [name, value] of Object.entries(features) as [Feature, number][]) {
+      if (!value) continue;
+      this.features[name] = (this.features[name] ?? 0) + value;
+      this.score += this.weights[name] * value;
+    }
   }
 
   /** Moves the score for a rule that decides an order outright. */
   moveTo(score: number, rule: "aheadOfChat" | "aheadOfOlder"): void {
-    this.#count(rule, score - this.score);
+    this.add({ [rule]: score - this.score });
   }
 
   /** Each signal's part of the score. */
   shares(): Signals {
     const shares: Signals = {};
     for (const [name, value] of Object.entries(this.features) as [Feature, number][]) {
-      const { signal } = FEATURES[name];
-      if (this.#weights[name]) shares[signal] = (shares[signal] ?? 0) + this.#weights[name] * value;
+      const signal = SIGNAL_OF[name];
+      if (this.weights[name]) shares[signal] = (shares[signal] ?? 0) + this.weights[name] * value;
     }
     return shares;
-  }
-
-  /** Returns the points that the value adds. */
-  #count(name: Feature, value: number): number {
-    if (!value) return 0;
-    const points = this.#weights[name] * value;
-    this.features[name] = (this.features[name] ?? 0) + value;
-    this.score += points;
-    return points;
   }
 }
 

@@ -5,6 +5,7 @@
 
 import { strengthAt } from "../forgetting/strength.ts";
 import { type KeywordMatch, matchKeywords, PRIOR_MEMORIES } from "../search/bm25.ts";
+import { productsOf } from "../search/products.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
 import { NO_THREAD } from "../search/thread-index.ts";
@@ -19,11 +20,15 @@ const LIKENESS_OF_ALL_WORDS = 1.3;
 /** Words are measured in units of this many terms that one memory alone holds. */
 const UNIT_TERMS = 1.5;
 /** Over more passages than this, a text holds the query's words by chance. */
-const COHERENT_PASSAGES = 4;
+export const COHERENT_PASSAGES = 4;
 /** How many of the closest passages are candidates whatever their words. */
 const CLOSEST = 16;
 /** A conversation is as close to the query as this many of its messages. */
 const THREAD_BEST = 3;
+/** In messages. */
+const USUAL_THREAD = 10;
+/** How much of what the query shares with the whole corpus is taken away. Taking it all favours odd memories. */
+const COMMON_SHARE = 0.3;
 /** The visible memories' mean vector is taken from this many of them. */
 const MEAN_SAMPLE = 128;
 
@@ -37,6 +42,8 @@ export class CorpusMatch {
   readonly vector: Float32Array;
   /** In order. */
   readonly queryTerms: readonly string[];
+  /** The weight of all of the query's terms. */
+  readonly queryWeight: number;
   readonly script: string;
   readonly keywords: KeywordMatch;
   /** Against the query less what it shares with the whole corpus. */
@@ -46,7 +53,8 @@ export class CorpusMatch {
   readonly #cosine: Scale;
   readonly #thread: Scale;
   readonly #norm: number;
-  readonly #queryWeight: number;
+  /** The query's terms that stand for products, as bits. */
+  readonly #sorts: number;
 
   constructor(index: SearchIndex, request: RankRequest, vector: Float32Array, period: Period | undefined) {
     this.index = index;
@@ -59,30 +67,38 @@ export class CorpusMatch {
     this.keywords = matchKeywords(index, this.queryTerms, this.mask);
     const { memories } = this.keywords;
     const mean = index.vectors.mean(everyNth(this.mask, Math.ceil(memories / MEAN_SAMPLE)));
-    this.vectors = index.vectors.match(distinctive(vector, mean, memories), this.mask, request.now, CLOSEST);
+    const share = (COMMON_SHARE * memories) / (memories + 5 * PRIOR_MEMORIES);
+    this.vectors = index.vectors.match(distinctive(vector, mean, share), this.mask, request.now, CLOSEST);
 
     const { count, sum, squares } = this.vectors;
-    const deviation = UNRELATED_DEVIATION * (index.cosines.match - index.cosines.unrelated);
-    this.#cosine = scaleOf(count + PRIOR_MEMORIES, sum, squares + PRIOR_MEMORIES * deviation ** 2);
+    const { unrelated, match } = index.cosines;
+    const prior = { mean: unrelated * (1 - share), deviation: UNRELATED_DEVIATION * (match - unrelated) };
+    this.#cosine = scaleOf(
+      count + PRIOR_MEMORIES,
+      sum + PRIOR_MEMORIES * prior.mean,
+      squares + PRIOR_MEMORIES * (prior.mean ** 2 + prior.deviation ** 2),
+    );
     this.#thread = threadScale(this.keywords);
+    this.#sorts = this.bitsOf(this.queryTerms.filter((term) => productsOf(term).length > 0));
     this.#norm = UNIT_TERMS * Math.log(this.keywords.memories + PRIOR_MEMORIES);
-    this.#queryWeight = this.keywords.terms.reduce((sum, { idf }) => sum + idf, 0) / this.#norm;
+    this.queryWeight = this.keywords.terms.reduce((sum, { idf }) => sum + idf, 0) / this.#norm;
   }
 
   /** The plain cosine of the query and the memory's closest passage. */
   similarity(slot: number): number {
     const { vectors, cosines } = this.index;
-    if (!vectors.has(slot))
-      return cosines.unrelated + this.#guessedLikeness(slot) * (cosines.match - cosines.unrelated);
     const cosine = this.#similarities.get(slot) ?? vectors.cosine(slot, this.vector);
     this.#similarities.set(slot, cosine);
-    return cosine;
+    if (!this.#needsGuess(slot)) return cosine;
+    return Math.max(cosine, cosines.unrelated + this.#guessedLikeness(slot) * (cosines.match - cosines.unrelated));
   }
 
   /** The z-score of the memory's closest passage. */
   meaning(slot: number): number {
-    if (!this.index.vectors.has(slot)) return this.#guessedLikeness(slot) / UNRELATED_DEVIATION;
-    return (this.vectors.cosines[slot] - this.#cosine.mean) / this.#cosine.deviation;
+    const measured = this.index.vectors.has(slot)
+      ? (this.vectors.cosines[slot] - this.#cosine.mean) / this.#cosine.deviation
+      : 0;
+    return this.#needsGuess(slot) ? Math.max(measured, this.#guessedLikeness(slot) / UNRELATED_DEVIATION) : measured;
   }
 
   strength(slot: number): number {
@@ -122,10 +138,25 @@ export class CorpusMatch {
     return this.keywords.terms.reduce((bits, { text }, at) => (terms.includes(text) ? bits | (1 << at) : bits), 0);
   }
 
+  /** Those that begin one of `terms`, or begin with one: "photo" and "photograph". */
+  prefixBitsOf(terms: readonly string[]): number {
+    const begins = (a: string, b: string): boolean => a.length >= 4 && b.startsWith(a) && !/\d/.test(b);
+    const related = this.keywords.terms.filter(({ text }) =>
+      terms.some((term) => begins(term, text) || begins(text, term)),
+    );
+    return this.bitsOf(related.map(({ text }) => text));
+  }
+
   /** The z-score of the BM25 of the memory's whole thread. */
   thread(slot: number): number {
     const thread = this.index.threads.threadOf[slot];
     return thread === NO_THREAD ? 0 : (this.keywords.thread[thread] - this.#thread.mean) / this.#thread.deviation;
+  }
+
+  /** The log of how many visible messages the memory's thread has, against a usual conversation. */
+  threadLength(slot: number): number {
+    const thread = this.index.threads.threadOf[slot];
+    return thread === NO_THREAD ? 0 : Math.log(this.keywords.threadSize[thread] / USUAL_THREAD);
   }
 
   /** The mean z-score of the closest messages in the memory's thread. One that is missing counts as average. */
@@ -145,12 +176,17 @@ export class CorpusMatch {
     return slot !== undefined && this.mask[slot] && this.request.visible(this.index.at(slot)) ? slot : undefined;
   }
 
+  /** The embedder cannot speak for a memory that waits for its vectors, or that names a product of the sort asked for. */
+  #needsGuess(slot: number): boolean {
+    return (this.keywords.held[slot] & this.#sorts) !== 0 || !this.index.vectors.has(slot);
+  }
+
   /**
-   * A memory that waits for its vectors is taken to be as close in meaning as its words suggest. The average meaning would
-   * be no fair guess: it would lose to every embedded memory that shares a word with the query.
+   * Such a memory is taken to be as close in meaning as its words suggest. The average meaning would be no fair guess: it
+   * would lose to every other memory that shares a word with the query.
    */
   #guessedLikeness(slot: number): number {
-    return this.keywords.held[slot] === 0 ? 0 : (LIKENESS_OF_ALL_WORDS * this.coverage(slot)) / this.#queryWeight;
+    return this.keywords.held[slot] === 0 ? 0 : (LIKENESS_OF_ALL_WORDS * this.coverage(slot)) / this.queryWeight;
   }
 
   /** A run of the best cosines for each thread, in falling order. */
@@ -170,11 +206,10 @@ export class CorpusMatch {
   }
 }
 
-/** Every memory resembles the corpus's mean, so the part of a query that points that way tells none apart. */
-function distinctive(query: Float32Array, mean: Float32Array, memories: number): Float32Array {
-  const trust = memories / (memories + 5 * PRIOR_MEMORIES);
-  const share = (trust * dot(query, mean)) / (dot(mean, mean) || 1);
-  return query.map((value, i) => value - share * mean[i]);
+/** Every memory resembles the corpus's mean, so the part of a query that points that way tells few apart. */
+function distinctive(query: Float32Array, mean: Float32Array, share: number): Float32Array {
+  const amount = (share * dot(query, mean)) / (dot(mean, mean) || 1);
+  return query.map((value, i) => value - amount * mean[i]);
 }
 
 function everyNth(mask: Uint8Array, n: number): number[] {

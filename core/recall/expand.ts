@@ -1,5 +1,6 @@
 import { walk } from "../graph/walk.ts";
 import type { Graph } from "../model/edge.ts";
+import type { Candidate } from "./candidate.ts";
 import type { Shortlist } from "./shortlist.ts";
 
 const SEEDS = 5;
@@ -24,11 +25,18 @@ export async function expand(shortlist: Shortlist, graph: Graph): Promise<void> 
   const lifts = strongest.flatMap(({ id, seed, pull }) => {
     const [source, candidate] = [seeds.get(seed), shortlist.admit(id)];
     if (!source || !candidate || candidate.score >= source.score) return [];
-    const points = (source.score - candidate.score) * Math.min(MOST_PULL, pull);
+    const points =
+      (source.score - candidate.score) * Math.min(MOST_PULL, pull) * unlikeness(shortlist, candidate, source);
     return [{ candidate, source, points, lifted: candidate.score + points }];
   });
   for (const [at, { candidate, source, points }] of lifts.sort((a, b) => b.lifted - a.lifted).entries()) {
     candidate.source = source;
     candidate.add({ link: points * NEXT_LINK ** at });
   }
+}
+
+/** A memory that matches the query nearly as well as the hit does has had its due, and gains little from the link. */
+function unlikeness({ corpus }: Shortlist, { slot }: Candidate, hit: Candidate): number {
+  const ratio = corpus.meaning(slot) / Math.max(1, corpus.meaning(hit.slot));
+  return Math.max(0, Math.min(1, 2 * (1 - ratio)));
 }

@@ -9,35 +9,26 @@ import { type KeywordMatch, PRIOR_MEMORIES } from "../search/bm25.ts";
 import { isEveryday } from "../search/terms.ts";
 import type { Candidate } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";
+import FITTED from "./fitted.json" with { type: "json" };
 
 /**
- * A score only orders, so relevance is judged on raw measures. These give the log-odds that a memory bears on the query
- * at all, and were fitted on stores of 1 to 2,000 memories with queries on and off their topics.
+ * A score only orders, so relevance is judged on raw measures. Their weighted sum is the evidence: the log-odds that a
+ * memory bears on the query at all. `npm run bench -- fit` sets the weights and the bars.
  */
-const EVIDENCE = {
-  base: -2.13,
-  /** For a cosine as high as a match has. */
-  likeness: 6.65,
-  /** For each matching word that one memory alone holds; commoner words count for less. */
-  words: 1.25,
-  /** Past the first such word, which may be chance. */
-  moreWords: 2.8,
-  /** A matching identifier or proper name. */
-  name: 2.6,
-  /** By the log of the corpus's size: among more memories, some are close by chance. */
-  size: -0.52,
-  /** By the log of how far a prompt falls short of a full request. A search of even one real word is meant as it is. */
-  brevity: -2.2,
-};
+export const MEASURES = ["base", "likeness", "words", "name", "size", "brevity"] as const;
+export type Measures = Record<(typeof MEASURES)[number], number>;
+
+const WEIGHTS: Measures = FITTED.floor;
+/** The evidence that the best memory needs for a query to be on topic. */
+const BAR = FITTED.bars;
+
 const FULL_REQUEST_TERMS = 7;
-/** Outside these sizes, chance matches get no better or worse. */
-const SIZES = { least: 10, asked: 2000, automatic: 700 };
+/** Past this many memories the size counts for no more. In a large store, a question left unanswered is the worse fault. */
+const LARGEST_SIZE = { asked: 500, automatic: 2000 };
 
 /** How many of the best candidates are looked at to tell whether a query is on topic. */
-const JUDGED = 8;
-/** The evidence that the best memory needs for a query to be on topic. */
-const BAR = { asked: -0.4, automatic: 1.07 };
-/** A memory that nobody asked for needs nearly that much itself. */
+export const JUDGED = 8;
+/** A memory that nobody asked for needs nearly as much evidence as the best one does. */
 const AUTOMATIC_SLACK = 3.6;
 /** Once a query is on topic, one that was asked for needs only a related meaning, a shared word or its context. */
 const LEAST_CONTEXT = 1;
@@ -48,21 +39,22 @@ const MATCH = 2.5;
 export class Floor {
   readonly #corpus: CorpusMatch;
   readonly #names: Map<string, string>;
+  /** How many of the query's terms are not everyday words. */
+  readonly #tellingTerms: number;
   readonly #bar: number;
 
   constructor(corpus: CorpusMatch) {
     this.#corpus = corpus;
     this.#names = mentionsOf(corpus.request.query, []);
+    this.#tellingTerms = corpus.keywords.terms.filter(({ text }) => !isEveryday(text)).length;
     this.#bar = corpus.request.automatic ? BAR.automatic : BAR.asked;
   }
 
   /** Whether any of the best candidates shows that the corpus has something on the query's subject. */
   isOnTopic(ordered: readonly Candidate[]): boolean {
     const best = ordered.slice(0, JUDGED);
-    const { request, keywords } = this.#corpus;
-    if (!request.automatic) return best.some((candidate) => this.#isSought(candidate));
-    const isSmallTalk = keywords.terms.every(({ text }) => isEveryday(text));
-    return !isSmallTalk && best.some((candidate) => this.evidence(candidate) >= this.#bar);
+    if (!this.#corpus.request.automatic) return best.some((candidate) => this.#isSought(candidate));
+    return this.#tellingTerms > 0 && best.some((candidate) => this.evidence(candidate) >= this.#bar);
   }
 
   /** Whether a candidate is relevant by itself, given that the query is on topic. */
@@ -81,22 +73,26 @@ export class Floor {
   }
 
   evidence(candidate: Candidate): number {
-    const { memories, terms } = this.#corpus.keywords;
-    const brevity =
-      this.#corpus.request.automatic || terms.length === 0
-        ? Math.log((1 + FULL_REQUEST_TERMS) / (1 + terms.length))
-        : 0;
+    const measures = this.measures(candidate);
+    return MEASURES.reduce((sum, name) => sum + WEIGHTS[name] * measures[name], 0);
+  }
+
+  measures(candidate: Candidate): Measures {
+    const { index, keywords, request } = this.#corpus;
     const { all, names } = this.#sharedWords(candidate);
-    const largest = this.#corpus.request.automatic ? SIZES.automatic : SIZES.asked;
-    return (
-      EVIDENCE.base +
-      EVIDENCE.likeness * likeness(this.#corpus.similarity(candidate.slot), this.#corpus.index.cosines) +
-      EVIDENCE.words * all +
-      EVIDENCE.moreWords * Math.max(0, all - 1) +
-      EVIDENCE.name * names +
-      EVIDENCE.brevity * Math.max(0, brevity) +
-      EVIDENCE.size * Math.log(Math.min(largest, Math.max(SIZES.least, memories)))
-    );
+    const isBrief = request.automatic || keywords.terms.length === 0;
+    return {
+      base: 1,
+      likeness: likeness(this.#corpus.similarity(candidate.slot), index.cosines),
+      // One for each matching word that one memory alone holds; commoner words count for less.
+      words: all,
+      // A matching identifier or proper name.
+      name: names,
+      // Among more memories, some are close by chance.
+      size: Math.log(Math.min(LARGEST_SIZE[request.automatic ? "automatic" : "asked"], keywords.memories)),
+      // How far a prompt falls short of a full request. A search of even one real word is meant as it is.
+      brevity: isBrief ? Math.max(0, Math.log((1 + FULL_REQUEST_TERMS) / (1 + this.#tellingTerms))) : 0,
+    };
   }
 
   /** Whether a candidate holds an identifier from the query, such as "INC-4107", that another lacks. */
@@ -107,12 +103,22 @@ export class Floor {
 
   /** Somebody who searches for a word, or for a day, wants what has it, however far its meaning is. */
   #isSought(candidate: Candidate): boolean {
-    return this.evidence(candidate) >= this.#bar || this.#holdsEveryTerm(candidate) || this.#isOnlyDated(candidate);
+    return (
+      this.evidence(candidate) >= this.#bar ||
+      this.#holdsEveryTerm(candidate) ||
+      this.#holdsEveryTellingTerm(candidate) ||
+      this.#isOnlyDated(candidate)
+    );
   }
 
   #holdsEveryTerm({ slot }: Candidate): boolean {
     const { terms, held } = this.#corpus.keywords;
     return terms.length > 0 && this.#termsIn(held[slot]).length === terms.length;
+  }
+
+  #holdsEveryTellingTerm({ slot }: Candidate): boolean {
+    const lacked = this.#termsIn(~this.#corpus.keywords.held[slot]);
+    return this.#tellingTerms > 0 && lacked.every(({ text }) => isEveryday(text));
   }
 
   #isOnlyDated({ features }: Candidate): boolean {

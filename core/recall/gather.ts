@@ -1,14 +1,13 @@
 /** Picks the candidates, and gives each the features that the index alone can supply. */
 
-import { DAY } from "../forgetting/strength.ts";
 import { isStatement } from "../model/memory.ts";
 import { bestSlots } from "../search/best.ts";
 import { speakerName } from "../search/passages.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
 import { Candidate, type Features } from "./candidate.ts";
-import type { CorpusMatch } from "./corpus-match.ts";
+import { COHERENT_PASSAGES, type CorpusMatch } from "./corpus-match.ts";
+import { WEIGHTS } from "./features.ts";
 import { closeness } from "./period.ts";
-import { WEIGHTS } from "./weights.ts";
 
 /** How many memories are taken by a rough score, how many notes and rules beside them, and how many bring neighbours. */
 const POOL = 64;
@@ -16,6 +15,12 @@ const STATEMENTS = 32;
 const WITH_NEIGHBOURS = 12;
 /** How far to each side a message's context reaches. */
 const WINDOW = 4;
+/** How far back the other side's last message is looked for. */
+const TURN_LENGTH = 40;
+/** The z-score from which a cosine is no chance. */
+const STANDS_OUT = 3;
+/** The `length` feature, by a text's number of terms. Past 30 there is no more to gain. */
+const LENGTHS = Array.from({ length: 31 }, (_, terms) => Math.log(1 + terms) - 2.5);
 
 /** The memories worth scoring in full. Meaning and words each bring their own, and neither gates the other. */
 export function gatherSlots(corpus: CorpusMatch): number[] {
@@ -23,7 +28,7 @@ export function gatherSlots(corpus: CorpusMatch): number[] {
   const rough = new Float32Array(mask.length);
   for (let slot = 0; slot < mask.length; slot++) {
     if (!mask[slot]) continue;
-    rough[slot] = relevance(corpus, slot) + 0.2 * corpus.thread(slot);
+    rough[slot] = roughScore(corpus, slot);
     if (period) rough[slot] += 2.5 * closeness(period, index.at(slot).created_at);
   }
   const best = bestSlots(rough, POOL + 2 * request.k, (slot) => mask[slot] === 1);
@@ -52,25 +57,23 @@ export function candidateAt(corpus: CorpusMatch, slot: number, speakers: readonl
   const { index, period, request } = corpus;
   const memory = index.at(slot);
   const candidate = new Candidate(slot, memory, request.weights ?? WEIGHTS);
-  const date = period ? closeness(period, memory.created_at) : 0;
-  const [cosine, coverage] = [corpus.meaning(slot), corpus.coverage(slot)];
-  const standout = Math.max(0, cosine - 2);
-  const passages = index.vectors.rowCount[slot] || index.keywords.passageCount[slot];
+  const [cosine, length] = [corpus.meaning(slot), lengthOf(corpus, slot)];
   candidate.add({
     cosine,
-    foreignStandout: scriptOf(memory.content) === corpus.script ? 0 : Math.max(0, cosine - 3),
-    coverage,
-    bm25: corpus.words(slot),
-    sprawl: Math.log(Math.max(1, passages / 4)),
+    foreignCosine: scriptOf(memory.content) === corpus.script ? 0 : Math.max(0, cosine - STANDS_OUT),
+    coverage: corpus.coverage(slot) / Math.sqrt(corpus.queryWeight + 0.5),
+    length,
+    sprawl: Math.log(Math.max(1, index.keywords.passageCount[slot] / COHERENT_PASSAGES)),
     speaker: memory.speaker === speakers[0] ? 1 / speakers.length : 0,
-    date,
-    day: period && period.end - period.start <= 7 * DAY ? date : 0,
+    date: period ? closeness(period, memory.created_at) : 0,
     path: pathCloseness(memory.context_paths, request.currentPath),
     strength: corpus.strength(slot),
   });
-  const size = Math.log(Math.max(1, Math.min(4, passages)));
-  if (memory.kind === "episode") candidate.add({ spokenCosine: cosine, rambling: size, ...contextOf(corpus, slot) });
-  else candidate.add({ kept: Number(isStatement(memory)), standout, ownCoverage: coverage, substance: size });
+  if (memory.kind === "episode") {
+    candidate.add({ cosineByLength: cosine * length, ...contextOf(corpus, slot) });
+  } else {
+    candidate.add({ noteCosine: cosine, kept: Number(isStatement(memory)), recap: Number(memory.kind === "recap") });
+  }
   return candidate;
 }
 
@@ -79,30 +82,49 @@ export function beside({ index, mask }: CorpusMatch, slot: number, step: -1 | 1,
   return index.threads.beside(slot, step, count, (other) => mask[other] === 1);
 }
 
-/** Meaning and words alone. */
-function relevance(corpus: CorpusMatch, slot: number): number {
-  return 0.6 * corpus.meaning(slot) + 0.5 * corpus.words(slot) + 1.5 * corpus.passageWords(slot);
+/** A cheap stand-in for the score, from its heaviest features. */
+function roughScore(corpus: CorpusMatch, slot: number): number {
+  const words = 0.5 * corpus.words(slot) + 1.5 * corpus.passageWords(slot);
+  return 0.8 * corpus.meaning(slot) + words + 0.2 * corpus.thread(slot) + 0.7 * lengthOf(corpus, slot);
+}
+
+/** 0 for a text of a sentence or two, and less for a shorter one. */
+function lengthOf({ index }: CorpusMatch, slot: number): number {
+  return LENGTHS[Math.min(LENGTHS.length - 1, index.keywords.length[slot])];
 }
 
 /** A message leans on those around it: "yes, last week" answers whatever was asked before. */
 function contextOf(corpus: CorpusMatch, slot: number): Features {
-  const { held } = corpus.keywords;
+  const { index, keywords } = corpus;
   const before = beside(corpus, slot, -1, WINDOW);
   const after = beside(corpus, slot, 1, WINDOW);
-  const heldBy = (slots: readonly number[]): number => slots.reduce((bits, other) => bits | held[other], 0);
-  const lent = (slots: readonly number[]): number => corpus.weightOf(heldBy(slots) & ~held[slot]);
-  const meaning = (other: number | undefined): number => (other === undefined ? 0 : Math.max(0, corpus.meaning(other)));
+  const near = [...before.slice(0, 2), ...after.slice(0, 2)];
+  const { speaker } = index.at(slot);
+  const prompt = beside(corpus, slot, -1, TURN_LENGTH)
+    .filter((other) => index.at(other).speaker !== speaker)
+    .slice(0, 1);
+  const meaning = (slots: readonly number[]): number =>
+    slots.reduce((sum, other) => sum + Math.max(0, corpus.meaning(other)), 0);
+
+  /** The terms that others lend to this message. A long one holds many by chance, and lends each for less. */
+  function lent(slots: readonly number[]): number {
+    let [held, sum] = [keywords.held[slot], 0];
+    for (const other of slots.toSorted((a, b) => index.keywords.passageCount[a] - index.keywords.passageCount[b])) {
+      sum += corpus.weightOf(keywords.held[other] & ~held) / Math.sqrt(index.keywords.passageCount[other]);
+      held |= keywords.held[other];
+    }
+    return sum;
+  }
   return {
-    previousCosine: meaning(before[0]),
-    earlierCosine: meaning(before[1]),
-    nextCosine: meaning(after[0]),
-    previousWords: lent(before.slice(0, 1)),
-    nearWords: lent([...before.slice(0, 2), ...after.slice(0, 2)]),
+    promptCosine: meaning(prompt),
+    promptWords: lent(prompt),
+    nearCosine: meaning(near) / 4,
+    nearWords: lent(near),
     windowWords: lent([...before, ...after]),
-    firstMention: corpus.weightOf(held[slot] & ~heldBy(before)),
-    threadStart: Number(before.length === 0 && after.length > 0),
     threadBm25: corpus.thread(slot),
     threadCosine: corpus.threadMeaning(slot),
+    threadLength: corpus.threadLength(slot),
+    threadStart: Number(before.length === 0 && after.length > 0),
   };
 }
 

@@ -4,6 +4,8 @@
  * if they are relevant at all (floor.ts, select.ts). docs/ranking.md describes the whole.
  */
 import { messageOf } from "../errors.ts";
+import type { Embedder } from "../ports/models.ts";
+import type { SearchIndex } from "../search/search-index.ts";
 import { rankClassic } from "./classic.ts";
 import { CorpusMatch } from "./corpus-match.ts";
 import { expand } from "./expand.ts";
@@ -18,12 +20,7 @@ import { Shortlist } from "./shortlist.ts";
 
 /** Orders the visible memories for a query, and changes nothing. It goes on without a reranker or a graph that fails. */
 export async function rank({ index, graph, embedder, reranker }: Sources, request: RankRequest): Promise<Ranking> {
-  const { query, now, timeZone } = request;
-  const embedding = index.hasVectors(request.visible)
-    ? embedder.embed([query], { query: true })
-    : [new Float32Array(index.vectors.scanner.width)];
-  const [[vector], period] = await Promise.all([embedding, periodOf(query, now, timeZone)]);
-  const corpus = new CorpusMatch(index, request, vector, period);
+  const corpus = await matchQuery(index, embedder, request);
   if (request.ranking === "classic") return { hits: rankClassic(corpus), degraded: [] };
 
   const shortlist = new Shortlist(corpus);
@@ -36,9 +33,19 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
     await step().catch((error: unknown) => degraded.add(`Recalled without the ${part}: ${messageOf(error)}`));
   }
   if (onTopic) putNotesFirst(shortlist, floor);
-  if (!request.fast && !request.automatic) await attempt("reranker", () => rerank(shortlist, floor, reranker));
+  if (!request.fast && !request.automatic) await attempt("reranker", () => rerank(shortlist, reranker));
   await attempt("graph", () => expand(shortlist, graph));
   if (onTopic) putNotesFirst(shortlist, floor);
   await attempt("graph", () => putNewerFirst(shortlist, graph));
   return { hits: selectHits(corpus, floor, shortlist.ordered(), onTopic), degraded: [...degraded] };
+}
+
+/** The query is not embedded while no visible memory has a vector. */
+export async function matchQuery(index: SearchIndex, embedder: Embedder, request: RankRequest): Promise<CorpusMatch> {
+  const { query, now, timeZone, visible } = request;
+  const embedding = index.hasVectors(visible)
+    ? embedder.embed([query], { query: true })
+    : [new Float32Array(index.vectors.scanner.width)];
+  const [[vector], period] = await Promise.all([embedding, periodOf(query, now, timeZone)]);
+  return new CorpusMatch(index, request, vector, period);
 }

@@ -1,7 +1,7 @@
 import type { Graph } from "../model/edge.ts";
 import type { Embedder, Reranker } from "../ports/models.ts";
 import type { SearchIndex, Visible } from "../search/search-index.ts";
-import type { Weights } from "./weights.ts";
+import type { Weights } from "./features.ts";
 
 export interface Sources {
   readonly index: SearchIndex;

@@ -59,8 +59,8 @@ function isClearlyBest({ score }: Candidate, better: readonly Candidate[]): bool
 function isCopy(corpus: CorpusMatch, candidate: Candidate, better: Candidate): boolean {
   const { cosines, vectors } = corpus.index;
   if (candidate.memory.speaker !== better.memory.speaker) return false;
-  if (!vectors.has(candidate.slot) || !vectors.has(better.slot))
-    return comparable(candidate.memory.content) === comparable(better.memory.content);
+  if (comparable(candidate.memory.content) === comparable(better.memory.content)) return true;
+  if (!vectors.has(candidate.slot) || !vectors.has(better.slot)) return false;
   if (Math.abs(corpus.similarity(candidate.slot) - corpus.similarity(better.slot)) > 2 * (1 - cosines.copy))
     return false;
   const [one, other] = [candidate, better].map(({ slot }) => vectors.mean([slot]));

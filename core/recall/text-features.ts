@@ -1,15 +1,9 @@
 /** Features that need a candidate's text to be read, which is too slow for any but the shortlist. */
-import { embedded, splitPassages } from "../search/passages.ts";
+import { embeddedRuns, isUser, splitPassages } from "../search/passages.ts";
 import { termsOf } from "../search/terms.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate, Features } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";
-import { beside } from "./gather.ts";
-
-interface Sentence {
-  readonly text: string;
-  readonly terms: readonly string[];
-}
 
 const SENTENCE_END = /(?<=[.!?])\s+/;
 
@@ -18,6 +12,12 @@ const TELLS_TIME =
 
 /** What a question wants, and what a text that gives it looks like. */
 const ANSWER_FORMS = [
+  {
+    feature: "cause",
+    asked: /\b(?:why|cause[ds]?|reason|wrong|broke|fix(?:ed)?|what made)\b|почему|зачем|причин|из-за|сломал|почини/i,
+    given:
+      /\b(?:because|caus(?:e[ds]?|ing)|due to|reason|the (?:issue|problem|bug|fix)|fixed)\b|потому|причин|из-за|проблем|исправ/i,
+  },
   {
     feature: "time",
     asked: /\b(?:when|how long|(?:what|which) (?:year|month|day|date|time))\b|когда|как долго/i,
@@ -35,39 +35,29 @@ const ANSWER_FORMS = [
   },
 ] as const;
 
-const OF_ONESELF = /\b(?:i|my|me|we|our)\b|(?<![а-я])(?:я|мы|меня|мне|нас|мо[йяие]|наш[аие]?)(?![а-я])/i;
-const OF_THE_LISTENER = /\b(?:you|your)\b|(?<![а-я])(?:ты|вы|тво[йяие])(?![а-я])/i;
-const ASSISTANT = /^(?:assistant|ai|agent|bot|model)$/i;
-/** A question that a message answers is at the end of the one before. */
-const TAIL_LENGTH = 200;
+const FIRST_PERSON = /\b(?:i|my|me)\b|(?<![а-я])(?:я|меня|мне|мо[йяие])(?![а-я])/i;
+const SECOND_PERSON = /\b(?:you|your)\b|(?<![а-я])(?:ты|вы|тво[йяие])(?![а-я])/i;
+/** The answer's form is looked for in so much of a text, and in its best passage. */
+const READ_LENGTH = 1200;
 
 /** Adds the features that come from reading candidates' best passages. */
 export function addTextFeatures(corpus: CorpusMatch, candidates: readonly Candidate[]): void {
   const query = corpus.request.query.slice(0, 500);
   const forms = ANSWER_FORMS.filter(({ asked }) => asked.test(query));
-  const asksAssistant = OF_THE_LISTENER.test(query);
+  // "Why did my build fail?" is about the build, and "what did you tell me?" is about the assistant.
+  const isAboutUser =
+    FIRST_PERSON.test(query) && !SECOND_PERSON.test(query) && !forms.some(({ feature }) => feature === "cause");
   for (const candidate of candidates) {
     candidate.passage = bestPassage(corpus, candidate);
     const { memory, passage } = candidate;
-    const sentences = sentencesOf(passage.text);
-    const weightIn = (test: (text: string) => boolean): number =>
-      corpus.weightOf(corpus.bitsOf(sentences.flatMap(({ text, terms }) => (test(text) ? terms : []))));
-    const terms = sentences.flatMap((sentence) => sentence.terms);
+    const sentences = passage.text.split(SENTENCE_END).map(termsOf);
     const features: Features = {
-      prefix: prefixWeight(corpus, candidate, terms),
-      sentence: Math.max(...sentences.map(({ terms }) => corpus.weightOf(corpus.bitsOf(terms)))),
+      prefix: corpus.weightOf(corpus.prefixBitsOf(sentences.flat()) & ~corpus.keywords.held[candidate.slot]),
+      sentence: Math.max(...sentences.map((terms) => corpus.weightOf(corpus.bitsOf(terms)))),
+      firstPerson: Number(isAboutUser && isUser(memory) && FIRST_PERSON.test(passage.text)),
     };
-    for (const { feature, given } of forms)
-      features[feature] = Number(given.test(memory.content.length < 600 ? memory.content : passage.text));
-    if (memory.kind === "episode") {
-      features.ofOneself = weightIn((text) => OF_ONESELF.test(text) && !text.endsWith("?"));
-      features.asks = Number(memory.content.endsWith("?"));
-      features.specific = Number(ANSWER_FORMS[1].given.test(passage.text));
-      features.dated = Number(TELLS_TIME.test(passage.text));
-      features.length = Math.log(1 + Math.min(30, terms.length)) - 2.5;
-      const asked = questionsBefore(corpus, candidate).flatMap((question) => question.terms);
-      features.answers = corpus.weightOf(corpus.bitsOf(asked));
-      features.assistant = Number(!asksAssistant && ASSISTANT.test(memory.speaker ?? ""));
+    for (const { feature, given } of forms) {
+      features[feature] = Number(given.test(passage.text) || given.test(memory.content.slice(0, READ_LENGTH)));
     }
     candidate.add(features);
   }
@@ -77,34 +67,16 @@ function bestPassage({ index, keywords, vector }: CorpusMatch, { slot, memory }:
   const passages = splitPassages(memory.content);
   if (passages.length === 1) return { text: passages[0], position: 0 };
   const vectors = index.vectors.vectorsOf(slot);
-  const cosines = new Map(
-    embedded(passages, memory).map((text, at) => [text, vectors[at] && dot(vectors[at], vector)]),
-  );
+  const runs = embeddedRuns(passages, memory);
+  const cosines = new Float32Array(passages.length);
+  // Its vectors may be missing, or come from a release that cut texts otherwise.
+  for (const [at, { start, end }] of runs.entries()) {
+    if (vectors.length === runs.length) cosines.fill(dot(vectors[at], vector), start, end);
+  }
   const first = index.keywords.firstPassage[slot];
   const scores = passages.map(
-    (text, at) => (cosines.get(text) ?? 0) + (0.4 * keywords.byPassage[first + at]) / (keywords.passage[slot] || 1),
+    (_, at) => cosines[at] + (0.4 * keywords.byPassage[first + at]) / (keywords.passage[slot] || 1),
   );
   const position = Math.max(0, scores.indexOf(Math.max(...scores)));
   return { text: passages[position], position };
-}
-
-/** The weight of the query's terms that the text lacks but has a relative of: "photo" for "photograph". */
-function prefixWeight(corpus: CorpusMatch, { slot }: Candidate, terms: readonly string[]): number {
-  const isPrefix = (a: string, b: string): boolean => a.length >= 4 && b.startsWith(a) && !/\d/.test(b);
-  const related = corpus.keywords.terms
-    .map(({ text }) => text)
-    .filter((text) => terms.some((term) => isPrefix(term, text) || isPrefix(text, term)));
-  return corpus.weightOf(corpus.bitsOf(related) & ~corpus.keywords.held[slot]);
-}
-
-/** The questions at the end of the message before this one. */
-export function questionsBefore(corpus: CorpusMatch, { slot, memory }: Candidate): Sentence[] {
-  const [previous] = memory.kind === "episode" ? beside(corpus, slot, -1, 1) : [];
-  if (previous === undefined) return [];
-  const tail = corpus.index.at(previous).content.slice(-TAIL_LENGTH);
-  return tail.includes("?") ? sentencesOf(tail).filter(({ text }) => text.endsWith("?")) : [];
-}
-
-function sentencesOf(passage: string): Sentence[] {
-  return passage.split(SENTENCE_END).map((text) => ({ text, terms: termsOf(text) }));
 }

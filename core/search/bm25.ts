@@ -1,4 +1,5 @@
 import { COUNT_BITS, COUNT_MASK } from "./keyword-index.ts";
+import { productsOf } from "./products.ts";
 import type { SearchIndex } from "./search-index.ts";
 import { isEveryday } from "./terms.ts";
 import { NO_THREAD } from "./thread-index.ts";
@@ -34,6 +35,8 @@ export interface KeywordMatch {
   readonly byPassage: Float32Array;
   /** By thread: the score of all its text as one document. */
   readonly thread: Float32Array;
+  /** By thread: how many of its messages are visible. */
+  readonly threadSize: Int32Array;
   /** The query's terms, rarest first; those that no memory holds come last. */
   readonly terms: readonly Term[];
   /** How many memories and threads are visible. */
@@ -57,8 +60,9 @@ export function matchKeywords(index: SearchIndex, query: readonly string[], mask
   const { slotOf, passageLength, length } = index.keywords;
   const { threadOf } = index.threads;
   const sizes = measure(index, mask);
-  const terms = [...new Set(query)]
-    .map((text) => ({ text, frequency: frequencyOf(index, text, mask) }))
+  const postingsByTerm = new Map([...new Set(query)].map((text) => [text, postingsOf(index, text)]));
+  const terms = [...postingsByTerm]
+    .map(([text, postings]) => ({ text, frequency: frequencyOf(index, postings, mask) }))
     .sort((a, b) => Number(a.frequency === 0) - Number(b.frequency === 0) || a.frequency - b.frequency)
     .slice(0, MOST_TERMS)
     .map((term) => ({ ...term, idf: weightOf(term.text, term.frequency, sizes.memories) }));
@@ -70,13 +74,14 @@ export function matchKeywords(index: SearchIndex, query: readonly string[], mask
     held: new Int32Array(mask.length),
     byPassage,
     thread: new Float32Array(threadCounts.length),
+    threadSize: sizes.threadSize,
     terms,
     memories: sizes.memories,
     threads: sizes.threads,
   };
 
   for (const [position, { text, idf }] of terms.entries()) {
-    const postings = index.keywords.postings(text);
+    const postings = postingsByTerm.get(text) ?? [];
     const threads: number[] = [];
     for (let i = 0, count = 0; i < postings.length; i++) {
       const passage = postings[i] >> COUNT_BITS;
@@ -106,9 +111,16 @@ export function matchKeywords(index: SearchIndex, query: readonly string[], mask
   return match;
 }
 
+/** The passages that hold a term, or a product that it stands for. */
+function postingsOf({ keywords }: SearchIndex, term: string): readonly number[] {
+  const products = productsOf(term);
+  if (products.length === 0) return keywords.postings(term);
+  const all = [term, ...products].flatMap((each) => keywords.postings(each)).sort((a, b) => a - b);
+  return all.filter((posting, at) => posting >> COUNT_BITS !== (all[at + 1] ?? -1) >> COUNT_BITS);
+}
+
 /** How many visible memories hold a term. */
-function frequencyOf(index: SearchIndex, term: string, mask: Uint8Array): number {
-  const postings = index.keywords.postings(term);
+function frequencyOf(index: SearchIndex, postings: readonly number[], mask: Uint8Array): number {
   const { slotOf } = index.keywords;
   let holders = 0;
   for (let i = 0, previous = -1; i < postings.length; i++) {
@@ -122,7 +134,8 @@ function frequencyOf(index: SearchIndex, term: string, mask: Uint8Array): number
 interface Sizes {
   readonly memories: number;
   readonly threads: number;
-  /** In terms. */
+  /** In messages, and in terms. */
+  readonly threadSize: Int32Array;
   readonly threadLength: Float32Array;
   readonly meanPassage: number;
   readonly meanMemory: number;
@@ -133,6 +146,7 @@ function measure(index: SearchIndex, mask: Uint8Array): Sizes {
   const { length, passageCount } = index.keywords;
   const { threadOf } = index.threads;
   const threadLength = new Float32Array(index.threads.count);
+  const threadSize = new Int32Array(index.threads.count);
   let memories = 0;
   let passages = 0;
   let terms = 0;
@@ -144,11 +158,13 @@ function measure(index: SearchIndex, mask: Uint8Array): Sizes {
     passages += passageCount[slot];
     terms += length[slot];
     const thread = threadOf[slot];
-    if (thread === NO_THREAD || length[slot] === 0) continue;
+    if (thread === NO_THREAD) continue;
+    threadSize[thread]++;
+    if (length[slot] === 0) continue;
     if (threadLength[thread] === 0) threads++;
     threadLength[thread] += length[slot];
     threadTerms += length[slot];
   }
   const means = { meanPassage: terms / passages, meanMemory: terms / memories, meanThread: threadTerms / threads };
-  return { memories, threads, threadLength, ...means };
+  return { memories, threads, threadSize, threadLength, ...means };
 }

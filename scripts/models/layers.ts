@@ -5,6 +5,13 @@ import type { Checkpoint } from "./safetensors.ts";
 /** A CPU multiplies integers fastest. WebGPU has no such kernel, so it widens the same weights to floats as it loads. */
 export type Arithmetic = "integer" | "float";
 
+/** One of several equal layers that a checkpoint holds as one, such as the query, key and value. */
+export interface Part {
+  name: string;
+  part: number;
+  of: number;
+}
+
 /** Eight-bit weights can saturate the 16-bit sums of an x86 CPU that lacks VNNI. Seven-bit ones cannot. */
 const WEIGHT_LIMIT = 63;
 
@@ -26,9 +33,11 @@ export class Layers {
   }
 
   /** Multiplies `input` by each named layer's weights, leaving its bias for the next operator to add. */
-  project(input: string, names: string[]): string[] {
+  project(input: string, names: (string | Part)[]): string[] {
     const { graph } = this;
-    const layers = names.map((name) => this.#quantisedWeights(name));
+    const layers = names.map((name) =>
+      this.#quantisedWeights(typeof name === "string" ? { name, part: 0, of: 1 } : name),
+    );
     if (this.arithmetic === "float") {
       return layers.map(({ values, scales }) =>
         graph.op("MatMul", [input, graph.op("Mul", [graph.op("Cast", [values], { to: FLOAT }), scales])]),
@@ -59,15 +68,22 @@ export class Layers {
   }
 
   norm(input: string, name: string, epsilon: number): string {
-    const parameters = [this.parameter(`${name}.weight`), this.parameter(`${name}.bias`)];
+    const parameters = [`${name}.weight`, `${name}.bias`]
+      .filter(this.#checkpoint.has)
+      .map((each) => this.parameter(each));
     return this.graph.op("LayerNormalization", [input, ...parameters], { epsilon });
   }
 
-  #quantisedWeights(name: string): { values: string; scales: string } {
-    const weights = quantise(this.#checkpoint.read(`${name}.weight`), WEIGHT_LIMIT);
+  #quantisedWeights({ name, part, of }: Part): { values: string; scales: string } {
+    const { data, shape } = this.#checkpoint.read(`${name}.weight`);
+    const size = data.length / of;
+    const weights = quantise(
+      { data: data.subarray(part * size, (part + 1) * size), shape: [shape[0] / of, shape[1]] },
+      WEIGHT_LIMIT,
+    );
     return {
-      values: this.graph.weight(`${name}.values`, INT8, [weights.columns, weights.rows], transposed(weights)),
-      scales: this.graph.weight(`${name}.scales`, FLOAT, [weights.rows], weights.scales),
+      values: this.graph.weight(`${name}.${part}.values`, INT8, [weights.columns, weights.rows], transposed(weights)),
+      scales: this.graph.weight(`${name}.${part}.scales`, FLOAT, [weights.rows], weights.scales),
     };
   }
 }

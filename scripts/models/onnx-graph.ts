@@ -4,7 +4,7 @@ export const { FLOAT, UINT8, INT8, INT32, INT64 } = onnx.TensorProto.DataType;
 const { INT, INTS, FLOAT: REAL } = onnx.AttributeProto.AttributeType;
 
 /** Operators that ONNX Runtime adds to the standard set. */
-const CONTRIBUTED = new Set(["MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu"]);
+const CONTRIBUTED = new Set(["MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu", "RotaryEmbedding"]);
 const ALIGNMENT = 64;
 
 /** An input or output of a graph. A dimension given by name may vary. */

@@ -7,13 +7,13 @@ export interface PinnedModel {
 }
 
 export const EMBEDDER: PinnedModel = {
-  repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-  revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+  repository: "ibm-granite/granite-embedding-97m-multilingual-r2",
+  revision: "d0638e6c9b1f30388df3fd3187951b547c422883",
   licence: "Apache-2.0",
   files: {
-    "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
-    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
-    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "config.json": "de948b0bdc6f356afad7a84b276d8dd7e7fe10fb9add1bb5e610621c28e41ebc",
+    "tokenizer.json": "4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f",
+    "model.safetensors": "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be",
   },
 };
 

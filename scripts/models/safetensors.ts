@@ -19,11 +19,15 @@ export function openSafetensors(file: Buffer): Checkpoint {
     has: (name) => find(name) !== undefined,
     read(name) {
       const entry = find(name);
-      if (entry?.dtype !== "F32") throw new Error(`The checkpoint has no float32 tensor named ${name}.`);
+      if (entry?.dtype !== "F32" && entry?.dtype !== "BF16")
+        throw new Error(`The checkpoint has no float tensor named ${name}.`);
       const [from, to] = entry.data_offsets;
       // Copied, because the data need not be aligned.
-      const bytes = new Uint8Array(file.subarray(dataStart + from, dataStart + to));
-      return { data: new Float32Array(bytes.buffer), shape: entry.shape };
+      const { buffer } = new Uint8Array(file.subarray(dataStart + from, dataStart + to));
+      // A bfloat16 is the top half of a float32.
+      const wide =
+        entry.dtype === "F32" ? buffer : new Uint32Array(new Uint16Array(buffer)).map((half) => half << 16).buffer;
+      return { data: new Float32Array(wide), shape: entry.shape };
     },
   };
 }

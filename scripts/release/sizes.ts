@@ -4,7 +4,7 @@ import { nameOf } from "../bundle/targets.ts";
 
 /** An asset belongs to the first part that matches its name. */
 const PARTS: Record<string, RegExp> = {
-  "Embedder: vectors of 250,000 word pieces": /^embedder\/words/,
+  "Embedder: vectors of 180,000 word pieces": /^embedder\/words/,
   "Embedder: layers and tokenizer": /^embedder\//,
   Reranker: /^reranker\//,
   "PGlite, pgvector and an empty database": /^(?:pg|vector)/,

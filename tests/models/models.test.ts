@@ -34,8 +34,8 @@ describe("the embedder", () => {
     expect(query).toHaveLength(embedder.width);
     expect(cosine(query, query)).toBeCloseTo(1, 5);
     // Stores hold these vectors: a conversion that moves them needs a new stamp.
-    expect(cosine(query, related)).toBeCloseTo(0.51, 1);
-    expect(cosine(query, unrelated)).toBeCloseTo(-0.02, 1);
+    expect(cosine(query, related)).toBeCloseTo(0.28, 1);
+    expect(cosine(query, unrelated)).toBeCloseTo(0.09, 1);
   });
 
   test("takes no texts, an empty one, half a character and a megabyte", async () => {

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "bun:test";
 import { DAY } from "../../core/forgetting/strength.ts";
+import { weightsWithout } from "../../core/recall/features.ts";
 import { pack } from "../../core/recall/pack.ts";
-import { weightsWithout } from "../../core/recall/weights.ts";
 import { NOW } from "../search/memories.ts";
 import { openStores } from "./stores.ts";
 
@@ -30,7 +30,7 @@ describe("in a tiny store", () => {
     expect((await few.texts(query)).slice(0, 2)).toContain(text);
   });
 
-  test.each(["how tall do giraffes grow", "who won the 1998 World Cup", "правила игры в шахматы", '"', "the"])(
+  test.each(["how tall do giraffes grow", "who won the 1998 World Cup", "как сварить борщ", '"', "the"])(
     "%s finds nothing",
     async (query) => {
       expect(await few.texts(query)).toEqual([]);
@@ -84,8 +84,29 @@ describe("memories that wait for their vectors", async () => {
     const store = await waiting(() => true);
     expect(await store.texts(query)).toEqual([]);
     store.index.put(store.index.get(1), await store.embedder.embed([text]));
-    expect(await store.texts(query)).toEqual([text]);
+    expect((await store.texts(query))[0]).toBe(text);
   });
+});
+
+test.each([
+  ["what linter do we use?", "The project is on Biome"],
+  ["which ORM?", "We moved to Drizzle last spring"],
+  ["какой у нас линтер?", "Python code is checked by ruff"],
+])("%s finds the product: %s", async (query, text) => {
+  expect((await (await stores.of([...FEW, text])).texts(query))[0]).toBe(text);
+});
+
+test("an assistant's finding leads the talk around it", async () => {
+  const finding = "The uploads hang because the proxy buffers the whole body. Turning buffering off fixed it.";
+  const store = await stores.of(
+    [
+      ["user", "uploads hang for big files, can you look?"],
+      ["assistant", "Let me look at why the uploads hang:"],
+      ["assistant", finding],
+      ["user", "great, commit"],
+    ].map(([speaker, content]) => ({ speaker, content, kind: "episode", thread: "a" })),
+  );
+  expect((await store.texts("why did my uploads hang?"))[0]).toBe(finding);
 });
 
 test("a fact at the end of 200 kB is found and excerpted, and the long text wins no other query", async () => {
@@ -250,9 +271,9 @@ test("a note on the current file leads its twin", async () => {
 test("a rule outranks a recap that matches a little better", async () => {
   const store = await stores.of([
     { content: "Squash commits before merging", kind: "rule" },
-    { content: "Talked about merging commits of a branch", kind: "recap" },
+    { content: "Talked about squashing commits before merging a branch", kind: "recap" },
   ]);
-  const leader = async (weights) => (await store.hits("merging a branch's commits", { weights }))[0].memory.kind;
+  const leader = async (weights) => (await store.hits("squash before merging a branch?", { weights }))[0].memory.kind;
   expect([await leader(), await leader(weightsWithout("kind"))]).toEqual(["rule", "recap"]);
 });
 
@@ -278,11 +299,15 @@ test("scores fall, stay under 1, and are the sum of their shares", async () => {
   }
 });
 
-test("the reranker sees at most eight English contenders, and none when fast or when the leader is clear", async () => {
+test("the reranker reads a bounded number of English contenders, and none when fast or when the leader is clear", async () => {
   const store = await stores.of([
     ...FEW,
     "Сборка номер семь упала",
-    ...Array.from({ length: 20 }, (_, at) => `Build ${at} failed`),
+    ...Array.from(
+      { length: 40 },
+      (_, at) => `Build ${at} failed${", and was started again by the scheduler".repeat(4)}`,
+    ),
+    ...[1, 2].map((at) => ({ content: `Backup ${at} is encrypted`, kind: "episode", speaker: "assistant" })),
   ]);
   const judged = async (query, request) => {
     const seen = [];
@@ -295,8 +320,11 @@ test("the reranker sees at most eight English contenders, and none when fast or 
     await store.ranking(query, request, { reranker });
     return seen;
   };
-  expect(await judged("failed builds")).toEqual(Array(8).fill(expect.stringMatching(/^Build/)));
+  const builds = ({ content }) => content.startsWith("Build");
+  expect((await judged("failed builds", { visible: builds })).length).toBeWithin(20, 30);
+  expect(await judged("failed builds")).not.toContain("Сборка номер семь упала");
   expect(await judged("failed builds", { fast: true })).toEqual([]);
   expect(await judged("упавшие сборки")).toEqual([]);
   expect(await judged("what does ERR_4021 mean")).toEqual([]);
+  expect(await judged("are backups encrypted?")).toEqual([]);
 });

@@ -80,7 +80,7 @@ test("the notices name both models, and each bundled package once with its licen
     ...sources.map((path) => join(ROOT, "node_modules", path)),
     join(ROOT, "main.ts"),
   ]);
-  expect(notices).toContain("paraphrase-multilingual-MiniLM-L12-v2 (Apache-2.0)");
+  expect(notices).toContain("granite-embedding-97m-multilingual-r2 (Apache-2.0)");
   expect(notices).toContain("ms-marco-MiniLM-L6-v2 (Apache-2.0)");
   expect(notices.match(/^(zod|@electric-sql\/pglite) \d/gm)).toHaveLength(2);
   expect(notices).toContain("Permission is hereby granted");

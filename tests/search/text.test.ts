@@ -61,7 +61,7 @@ test("a name is embedded with what was said, and a role is not", () => {
 test("a huge text gets a bounded number of vectors, its start and end among them", () => {
   const content = `${Array.from({ length: 30_000 }, (_, i) => `Line ${i} is filler.`).join(" ")} The end.`;
   const passages = passagesOf({ content, speaker: null, kind: "note" });
-  expect(passages).toHaveLength(256);
+  expect(passages).toHaveLength(64);
   expect(passages[0]).toStartWith("Line 0");
   expect(passages.at(-1)).toEndWith("The end.");
 });

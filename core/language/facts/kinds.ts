@@ -113,3 +113,8 @@ export function kindsOf(key: string): readonly string[] {
 export function isExclusive(kind: string): boolean {
   return Object.hasOwn(EXCLUSIVE, kind);
 }
+
+/** The words for the values of one sort, such as the linters. */
+export function valuesOf(kind: keyof typeof EXCLUSIVE | keyof typeof ALIKE): string[] {
+  return { ...EXCLUSIVE, ...ALIKE }[kind].trim().split(/\s+/);
+}
