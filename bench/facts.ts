@@ -1,113 +1,126 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Engine } from "../core/engine.ts";
-import { Service } from "../daemon/service.ts";
+import type { Caller } from "../core/model/caller.ts";
+import type { MemoryRecord } from "../core/model/records.ts";
 import { wilson } from "../eval/statistics.ts";
-import { Notices } from "../home/notices.ts";
-import { readSettings } from "../home/settings.ts";
-import { openCachedModels } from "./cached-models.ts";
-import { type Label, PARTS, type Pair, type Part, readPairs } from "./facts/pairs.ts";
+import { ASKED_AT, codingNotes } from "./coding/coding-set.ts";
+import { fit } from "./facts/fit.ts";
+import { type Label, PARTS, type Pair, readPairs } from "./facts/pairs.ts";
+import { readData } from "./quality/dataset.ts";
+import { EngineStore } from "./quality/engine-store.ts";
 
 interface Outcome extends Pair {
-  readonly action: Label;
-  /** Whether the reply listed the older text as a conflict. */
-  readonly flagged: boolean;
-  readonly cosine: number;
+  readonly fate: "replaced" | "marked" | "reinforced" | "unmarked";
 }
 
-/** The baseline replaces whatever is this close, which is how a store that trusts cosine alone decides. */
-const BASELINE_COSINE = 0.85;
+const OTHERS = ["coding", "memorycode"];
 
 /**
- * Stores both texts of each labelled pair through `remember`, and scores what the second did to the first.
- * `--part` picks one part. `--mistakes` lists the wrong development pairs. Held-out pairs are only ever counted.
+ * facts [PART | coding | memorycode]... [--data FOLDER] [--mistakes] [--fit]
+ * `--mistakes` lists what went wrong, but held-out pairs are only ever counted. `--fit` fits the judge again.
  */
 export async function run(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { part: { type: "string" }, mistakes: { type: "boolean" } } });
-  const parts = PARTS.filter((part) => part === (values.part ?? part));
-  if (parts.length === 0) throw new Error(`There is no part "${values.part}". Name ${PARTS.join(" or ")}.`);
-  const home = mkdtempSync(join(tmpdir(), "memory-facts-"));
-  const settings = await readSettings({}, { MEMORY_HOME: home });
-  const service = await Service.open(settings, {
-    notices: new Notices(home),
-    onBreakdown() {},
-    models: await openCachedModels(),
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { data: { type: "string", default: "data" }, mistakes: { type: "boolean" }, fit: { type: "boolean" } },
   });
-  try {
-    for (const part of parts) {
-      const outcomes: Outcome[] = [];
-      for (const pair of readPairs(part)) outcomes.push(await store(service.engine, pair));
-      report(part, outcomes);
-      if (values.mistakes && part === "development") listMistakes(outcomes);
-    }
-  } finally {
-    await service.close();
-    rmSync(home, { recursive: true, force: true });
+  const known = [...PARTS, ...OTHERS];
+  const unknown = positionals.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${known.join(", ")}.`);
+  await using store = await EngineStore.open();
+  if (values.fit) return await fit(store.engine.ports.embedder);
+
+  const wanted = positionals.length > 0 ? positionals : known;
+  for (const part of PARTS.filter((part) => wanted.includes(part))) {
+    const outcomes: Outcome[] = [];
+    for (const pair of readPairs(part)) outcomes.push(await outcomeOf(store.engine, pair, newCaller()));
+    report(`${part}, each pair alone`, outcomes, values.mistakes && part.startsWith("development"));
   }
+  if (wanted.includes("coding")) await amongCodingNotes(store.engine, values.mistakes);
+  if (wanted.includes("memorycode")) await changedRules(store, values.data, values.mistakes);
 }
 
-async function store(engine: Engine, pair: Pair): Promise<Outcome> {
-  const caller = { channel: "shell", user: crypto.randomUUID() } as const;
-  const [older, newer] = await engine.ports.embedder.embed([pair.older, pair.newer]);
-  await engine.call("remember", { content: pair.older }, caller);
-  const { action, conflicts } = await engine.call("remember", { content: pair.newer }, caller);
-  return {
-    ...pair,
-    action: action === "replace" || action === "reinforce" ? action : "keep",
-    flagged: conflicts.length > 0,
-    cosine: older.reduce((sum, value, at) => sum + value * newer[at], 0),
+function newCaller(): Caller {
+  return { channel: "shell", user: crypto.randomUUID(), now: Date.parse(ASKED_AT) };
+}
+
+/** Stores both texts through `remember`, and tells what the second did to the first. */
+async function outcomeOf(engine: Engine, pair: Pair, caller: Caller): Promise<Outcome> {
+  const { id } = await engine.call("remember", { content: pair.older }, caller);
+  const { action, replaced, conflicts } = await engine.call("remember", { content: pair.newer }, caller);
+  const isIn = (memories: readonly { id: number }[]): boolean => memories.some((memory) => memory.id === id);
+  const fate = isIn(replaced)
+    ? "replaced"
+    : isIn(conflicts)
+      ? "marked"
+      : action === "reinforce"
+        ? "reinforced"
+        : "unmarked";
+  return { ...pair, fate };
+}
+
+function report(title: string, outcomes: readonly Outcome[], withMistakes = false): void {
+  const share = (name: string, label: Label, ...fates: Outcome["fate"][]): void => {
+    const labelled = outcomes.filter((outcome) => outcome.label === label);
+    if (labelled.length > 0)
+      printShare(name, labelled.filter(({ fate }) => fates.includes(fate)).length, labelled.length);
   };
-}
-
-function report(part: Part, outcomes: readonly Outcome[]): void {
-  const labelled = (label: Label): Outcome[] => outcomes.filter((outcome) => outcome.label === label);
-  const replaced = ({ action }: Outcome): boolean => action === "replace";
-  const reinforced = ({ action }: Outcome): boolean => action === "reinforce";
-  const flagged = ({ flagged }: Outcome): boolean => flagged;
-  const rows = [
-    ...replacement("replacement", outcomes, replaced),
-    ...replacement(
-      "  English",
-      outcomes.filter(({ language }) => language === "en"),
-      replaced,
-    ),
-    ...replacement(
-      "  Russian",
-      outcomes.filter(({ language }) => language === "ru"),
-      replaced,
-    ),
-    ...replacement(`baseline (cosine >= ${BASELINE_COSINE})`, outcomes, ({ cosine }) => cosine >= BASELINE_COSINE),
-    row(
-      "missed changes listed as conflicts",
-      labelled("replace").filter((outcome) => !replaced(outcome)),
-      flagged,
-    ),
-    row("true pairs listed as conflicts", labelled("keep"), flagged),
-    row("wrong reinforcements", [...labelled("replace"), ...labelled("keep")], reinforced),
-    row("repeats reinforced", labelled("reinforce"), reinforced),
-  ];
-  console.log(`\n${part}: ${outcomes.length} pairs (95% Wilson intervals)\n${rows.join("\n")}`);
-}
-
-function replacement(name: string, outcomes: readonly Outcome[], replaces: (outcome: Outcome) => boolean): string[] {
-  const changed = ({ label }: Outcome): boolean => label === "replace";
-  return [
-    row(`${name} precision`, outcomes.filter(replaces), changed),
-    row(`${name} recall`, outcomes.filter(changed), replaces),
-  ];
-}
-
-function row(name: string, outcomes: readonly Outcome[], counts: (outcome: Outcome) => boolean): string {
-  const [count, total] = [outcomes.filter(counts).length, outcomes.length];
-  const { low, high } = wilson(count, total);
-  const share = total === 0 ? "    -" : (count / total).toFixed(3);
-  return `  ${name.padEnd(38)} ${share}  [${low.toFixed(3)}, ${high.toFixed(3)}]  ${count}/${total}`;
-}
-
-function listMistakes(outcomes: readonly Outcome[]): void {
-  for (const { label, action, older, newer } of outcomes) {
-    if (action !== label) console.log(`  ${action}, not ${label}: ${older} | ${newer}`);
+  console.log(`\n${title} (95% Wilson intervals)`);
+  share("updates replaced or marked", "replace", "replaced", "marked");
+  share("updates replaced", "replace", "replaced");
+  share("updates dropped as repeats", "replace", "reinforced");
+  share("true facts hidden", "keep", "replaced", "reinforced");
+  share("true facts marked", "keep", "marked");
+  share("repeats reinforced", "reinforce", "reinforced");
+  const right = { replace: ["replaced", "marked"], keep: ["unmarked"], reinforce: ["reinforced"] };
+  for (const { label, fate, older, newer } of withMistakes ? outcomes : []) {
+    if (!right[label].includes(fate)) console.log(`  ${fate}, labelled ${label}: ${older} | ${newer}`);
   }
+}
+
+function printShare(name: string, count: number, total: number): void {
+  const { low, high } = wilson(count, total);
+  console.log(
+    `  ${name.padEnd(34)} ${(count / total).toFixed(3)}  [${low.toFixed(3)}, ${high.toFixed(3)}]  ${count}/${total}`,
+  );
+}
+
+/** The coding notes are all true together, so each mark among them is wrong. Then the held-out pairs join them. */
+async function amongCodingNotes(engine: Engine, withMistakes = false): Promise<void> {
+  const [caller, notes] = [newCaller(), codingNotes()];
+  for (const { content, kind, created_at } of notes)
+    await engine.call("remember", { content, kind, at: created_at }, caller);
+  const { conflicts } = await engine.call("conflict.list", {}, caller);
+  const { states } = await engine.call("count", {}, caller);
+  console.log("\nCoding notes, stored one by one");
+  printShare("marked", conflicts.length, notes.length);
+  printShare("replaced", states.superseded, notes.length);
+  for (const { older, newer } of withMistakes ? conflicts : []) console.log(`  ${older.content} | ${newer.content}`);
+
+  const outcomes: Outcome[] = [];
+  for (const pair of readPairs("held-out-notes")) outcomes.push(await outcomeOf(engine, pair, caller));
+  report("held-out-notes, all in that store", outcomes);
+}
+
+interface ChangedRules {
+  stores: { records: MemoryRecord[]; questions: { question: string; gold: string[]; stale?: string[] }[] }[];
+}
+
+/** Asks for each rule that changed over a long mentorship. The current form must come, and before any stale one. */
+async function changedRules(store: EngineStore, folder: string, withMistakes = false): Promise<void> {
+  const leads: boolean[] = [];
+  for (const { records, questions } of readData<ChangedRules>(folder, "real/memorycode.json.gz").stores) {
+    const ask = await store.load(records);
+    for (const { question, gold, stale = [] } of questions.filter(({ stale }) => stale?.length)) {
+      const refs = (await ask({ query: question, type: "update", tuned: false, evidence: gold }, { k: 5 })).map(
+        ({ ref }) => ref ?? "",
+      );
+      const isAhead = gold.includes(refs.find((ref) => gold.includes(ref) || stale.includes(ref)) ?? "");
+      leads.push(isAhead);
+      if (withMistakes && !isAhead) console.log(`  ${question} Wanted ${gold}, got ${refs}`);
+    }
+  }
+  console.log("\nMemoryCode");
+  printShare("current rule ahead of every stale", leads.filter(Boolean).length, leads.length);
 }

@@ -44,6 +44,11 @@ export function renderMemories<T extends Listed>(
   return rendered.join("\n");
 }
 
+export function withConflicts(summary: string, conflicts: readonly MemoryView[]): string {
+  if (conflicts.length === 0) return summary;
+  return `${summary}\nIt may conflict with the following. Both stay until \`memory conflicts settle\` says which holds:\n${renderMemories(conflicts)}`;
+}
+
 function factsOf(memory: Listed, more: readonly string[]): string[] {
   const facts = [
     memory.state !== "active" && memory.state,

@@ -27,20 +27,11 @@ const USUAL_COSINES = {
   link: 0.5,
   /** Writing: a new fact is compared with those this close. It is low, as a move shares few words with what it replaces. */
   compared: 0.15,
-  /** Writing: "we switched to X" replaces a fact this close, even when the lexicon does not know X. */
-  switched: 0.55,
-  /** Writing: a text that tells of a change, and cannot be lined up with one this close, is in conflict with it. */
-  changed: 0.6,
-  /** Writing: two claims about one subject that are this close may be at odds. */
-  rival: 0.7,
-  /** Writing: two texts too long to line up are in conflict when they are this close. */
-  conflict: 0.9,
+  /** Writing: a text that names what it takes the place of replaces a fact this close. */
+  switched: 0.43,
 };
 
 export type Cosines = Readonly<typeof USUAL_COSINES>;
-
-/** Whether the cosine of two texts reaches a threshold. */
-export type IsAsCloseAs = (threshold: keyof Cosines) => boolean;
 
 /** Fills in what is not given. The usual thresholds are squeezed into the room between `unrelated` and 1. */
 export function cosinesOf(given: Partial<Cosines> = {}): Cosines {

@@ -28,7 +28,7 @@ export const category = z.preprocess(
 
 export const storeMemory = tool({
   description:
-    "Store one self-contained fact, decision, preference or lesson that will matter in a later session. A repeat strengthens the known memory, and a changed fact replaces it. Settle any returned conflicts with update_memory or forget_memory.",
+    "Store one self-contained fact, decision, preference or lesson that will matter in a later session. A repeat strengthens the known memory. A changed fact replaces it, or marks it outdated: forget returned conflicts that are untrue.",
   annotations: {
     title: "Store a memory",
     readOnlyHint: false,

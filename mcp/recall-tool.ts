@@ -98,6 +98,7 @@ function itemOf(memory: Recalled, timeZone: string): object {
     session: (memory.origin === "captured" && memory.thread) || undefined,
     state: memory.state === "active" ? undefined : memory.state,
     ...outdatedOf(memory, timeZone),
+    rejection: memory.rejection,
     expires_at: memory.expires_at ?? undefined,
     missing_paths: memory.missing_paths?.length ? memory.missing_paths : undefined,
     moved_paths: memory.moved_paths,

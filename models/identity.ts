@@ -16,11 +16,8 @@ export const BUILT_IN_EMBEDDER: Omit<Embedder, "embed"> = {
       same_matter: 0.41,
       copy: 0.88,
       link: 0.5,
-      compared: 0.2,
-      switched: 0.63,
-      changed: 0.6,
-      rival: 0.75,
-      conflict: 0.91,
+      compared: 0.25,
+      switched: 0.5,
     },
   },
 };

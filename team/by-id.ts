@@ -58,7 +58,8 @@ export const restoreWithTeam = teamOperation({
   ...local.restore,
   async run(context, asked): Promise<ResultOf<typeof local.restore>> {
     if (!isTeamId(asked.id)) return local.restore.run(context, asked);
-    return adopt(await changeOnServer(context, "restore", { id: idOnServer(asked.id) }));
+    const restored = await changeOnServer(context, "restore", { id: idOnServer(asked.id) });
+    return { ...adopt(restored), conflicts: restored.conflicts?.map(adopt) ?? [] };
   },
 });
 

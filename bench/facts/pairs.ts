@@ -3,7 +3,7 @@ import * as z from "zod";
 
 const Heading = z.tuple([z.enum(["replace", "keep", "reinforce"]), z.enum(["en", "ru", "other"])]);
 
-export const PARTS = ["development", "held-out"] as const;
+export const PARTS = ["development", "development-notes", "held-out", "held-out-notes"] as const;
 
 export type Part = (typeof PARTS)[number];
 export type Label = z.infer<typeof Heading>[0];

@@ -4,6 +4,7 @@ import type { Call } from "../../daemon/client.ts";
 import type { FilterOptions } from "../filter-options.ts";
 import { addFilterOptions, filterOf } from "../filter-options.ts";
 import { each, examples, memoryId } from "../options.ts";
+import { withConflicts } from "../render.ts";
 import { act } from "../shell.ts";
 import { plural } from "../terminal.ts";
 
@@ -34,7 +35,8 @@ export function defineRestore(command: Command): void {
   act(command, async (shell, ids: number[], options: FilterOptions & { allProjects?: boolean }) => {
     const filter = filterOf(options);
     if (ids.length === 1 && Object.values(filter).every((value) => value === undefined)) {
-      return shell.print(await shell.call("restore", { id: ids[0] }), () => `Restored #${ids[0]}.`);
+      const restored = await shell.call("restore", { id: ids[0] });
+      return shell.print(restored, () => withConflicts(`Restored #${ids[0]}.`, restored.conflicts));
     }
     const result = await shell.call("restore.many", { ids, filter, all_projects: options.allProjects });
     shell.print(result, () => `Restored ${plural(result.restored, "memory", "memories")}.`);

@@ -4,7 +4,7 @@ import { CATEGORIES, type Category, KINDS, type Kind } from "../../core/model/me
 import type { Written } from "../../core/operations/remember.ts";
 import type { ProjectChoice } from "../../core/projects/catalog.ts";
 import { choice, each, examples, fraction, memoryId, textOf } from "../options.ts";
-import { renderMemories } from "../render.ts";
+import { renderMemories, withConflicts } from "../render.ts";
 import { act, projectChoiceOf, type Shell } from "../shell.ts";
 import { printable } from "../terminal.ts";
 
@@ -94,6 +94,5 @@ export function describeWritten({ id, action, space, project, replaced, conflict
     replace: `Remembered #${id} ${place}. It replaces this, which \`memory restore\` brings back:\n${renderMemories(replaced)}`,
     update: `Updated #${id}.`,
   }[action];
-  if (conflicts.length === 0) return summary;
-  return `${summary}\nIt may conflict with the following, which stays. \`memory conflicts\` settles that:\n${renderMemories(conflicts)}`;
+  return withConflicts(summary, conflicts);
 }

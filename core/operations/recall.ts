@@ -1,10 +1,13 @@
 import * as z from "zod";
+import { quote } from "../capture/digest/quote.ts";
 import { Updates } from "../changes/updates.ts";
 import { readDate } from "../dates.ts";
 import { filter, passing } from "../filter.ts";
 import { readUnexpired } from "../forgetting/expiry.ts";
 import { reinforceRecalled } from "../forgetting/reinforcement.ts";
+import { rejectionOf } from "../injection/turns.ts";
 import { DEFAULT_RESULTS, LIMITS } from "../model/limits.ts";
+import type { Marked } from "../model/mark.ts";
 import { isCurrent, KINDS, type Memory } from "../model/memory.ts";
 import { query } from "../model/schemas.ts";
 import { type MemoryView, rounded } from "../model/view.ts";
@@ -51,7 +54,7 @@ export const recallInput = z.object({
 });
 export type RecallInput = z.output<typeof recallInput>;
 
-export interface Recalled extends MemoryView, Partial<MissingPaths> {
+export interface Recalled extends MemoryView, Partial<MissingPaths>, Pick<Marked, "rejection"> {
   score: number;
   similarity: number;
   bm25: number;
@@ -138,6 +141,7 @@ export function deliver(context: Context, asked: RecallInput, found: Search): Re
     (hit): Recalled => ({
       ...found.updates.view(hit.memory),
       ...found.missing.get(hit.memory.id),
+      ...rejectionTo(context, loaded, hit.memory),
       score: rounded(hit.score),
       similarity: rounded(hit.similarity),
       bm25: rounded(hit.bm25),
@@ -164,6 +168,15 @@ export const recall = operation({
     return elsewhere.length > 0 ? { ...reply, elsewhere } : reply;
   },
 });
+
+const REJECTION_LENGTH = 160;
+
+/** Advice must not come without the rejection that it met. */
+function rejectionTo({ actor }: Context, { index }: LoadedSpace, memory: Memory): Pick<Marked, "rejection"> {
+  const answer = memory.speaker === "assistant" ? rejectionOf(index, memory) : undefined;
+  if (!answer || !isCurrent(answer) || !actor.sees(answer)) return {};
+  return { rejection: { id: answer.id, content: quote(answer.content, REJECTION_LENGTH) } };
+}
 
 function stillEmbedding({ loaded: { index, unembedded }, visible }: Search): string[] {
   let waiting = 0;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { changeableMemory, requireWrite } from "../access/guards.ts";
+import { standBy } from "../changes/mark.ts";
 import { supersede } from "../changes/supersede.ts";
 import { Updates } from "../changes/updates.ts";
 import { dayOf, readDate } from "../dates.ts";
@@ -42,7 +43,7 @@ type Input = z.output<typeof input>;
 /** The reply to a write: the memory as it now stands, and what happened. */
 export interface Written extends MemoryView {
   action: "new" | "reinforce" | "replace" | "update";
-  /** Memories that may contradict it. Update, supersede or forget whichever is wrong. */
+  /** Memories that it probably changes, or that change it. Both sides stay, and the older is marked. */
   conflicts: MemoryView[];
   /** Memories that it superseded. */
   replaced: MemoryView[];
@@ -81,25 +82,20 @@ export const remember = operation({
         ? restate(context, draft, same, asked, incoming)
         : draft.add({ ...incoming, ...ended }, vectors);
       const outdated = [...named, ...known.outdated.filter(({ id }) => id !== asked.supersedes)];
-      const conflicts = known.conflicts.filter(({ id }) => id !== asked.supersedes);
       const replaced: Memory[] = [];
       for (const old of outdated.filter(({ id }) => id !== memory.id)) {
         const after = supersede(draft, old, memory, { at: created_at, now });
         replaced.push(after.old);
         memory = after.successor;
       }
-      if (!same) relink(draft, memory, vectors, conflicts);
-      const marked = conflicts.map((old) =>
-        old.created_at <= created_at && (!old.approved || actor.mayApprove)
-          ? draft.put({ ...old, outdated_by: memory.id })
-          : old,
-      );
+      const marking = { isLatest: said_at === undefined, mayApprove: actor.mayApprove, sees: actor.sees };
+      const conflicts = same ? standBy(draft, memory, now, marking) : relink(draft, memory, vectors, marking);
 
       const updates = new Updates(context, draft.loaded.index);
       return {
-        ...updates.view(memory),
+        ...updates.view(draft.loaded.index.get(memory.id) ?? memory),
         action: replaced.length > 0 ? "replace" : same ? "reinforce" : "new",
-        conflicts: marked.map((other) => updates.view(other)),
+        conflicts: conflicts.map((other) => updates.view(other)),
         replaced: replaced.map((old) => viewOf(old, now)),
         scrubbed: found,
       };

@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { changeableMemory } from "../access/guards.ts";
+import { Updates } from "../changes/updates.ts";
 import { dayOf } from "../dates.ts";
 import { MemoryError } from "../errors.ts";
 import { reinforce } from "../forgetting/reinforcement.ts";
 import { CATEGORIES, isCurrent, type Memory } from "../model/memory.ts";
 import { content, id, unit } from "../model/schemas.ts";
-import { viewOf } from "../model/view.ts";
 import { operation } from "../operation.ts";
 import { passagesOf } from "../search/passages.ts";
-import { compare } from "../write/compare.ts";
 import { prepareText } from "../write/prepare.ts";
 import { relink } from "../write/relink.ts";
 import { originOf, type Written } from "./remember.ts";
@@ -39,24 +38,23 @@ export const update = operation({
           `Cannot update memory ${old.id}: its text has changed since you read it. Read it again, and edit that.`,
         );
       }
-      const known = compare(draft.loaded, actor, { ...old, content: text }, vectors);
-      const conflicts = [...known.outdated, ...known.conflicts].filter((other) => other.id !== old.id);
-
       const weights = { importance: asked.importance ?? old.importance, category: asked.category ?? old.category };
       const isNewText = text !== old.content;
-      const rewritten = isNewText && { content: text, origin: originOf(context), approved: false };
+      const rewritten = isNewText && { content: text, origin: originOf(context), approved: false, outdated_by: null };
       const memory = draft.edit(
         reinforce(draft, old, now),
         { ...weights, ...rewritten },
         now,
         isNewText ? vectors : undefined,
       );
-      if (isNewText) relink(draft, memory, vectors, conflicts);
+      const marking = { isLatest: true, mayApprove: actor.mayApprove, sees: actor.sees };
+      const conflicts = isNewText ? relink(draft, memory, vectors, marking) : [];
+      const updates = new Updates(context, draft.loaded.index);
       draft.usedOn(dayOf(now, timeZone), memory.project);
       return {
-        ...viewOf(memory, now),
+        ...updates.view(memory),
         action: "update",
-        conflicts: conflicts.map((other) => viewOf(other, now)),
+        conflicts: conflicts.map((other) => updates.view(other)),
         replaced: [],
         scrubbed: found,
       };

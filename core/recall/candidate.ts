@@ -31,7 +31,7 @@ export class Candidate {
   }
 
   /** Moves the score for a rule that decides an order outright. */
-  moveTo(score: number, rule: "aheadOfChat" | "aheadOfOlder"): void {
+  moveTo(score: number, rule: "aheadOfChat"): void {
     this.add({ [rule]: score - this.score });
   }
 

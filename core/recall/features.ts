@@ -78,8 +78,6 @@ const SET_FEATURES = {
   link: { signal: "graph", weight: 1 },
   /** The points that put a note ahead of the chat on its matter. */
   aheadOfChat: { signal: "kind", weight: 1 },
-  /** The points that put the newer side of a conflict ahead of the older. */
-  aheadOfOlder: { signal: "newer", weight: 1 },
 } as const satisfies Record<string, { signal: Signal; weight: number }>;
 
 export type Feature = keyof typeof FITTED_FEATURES | keyof typeof SET_FEATURES;

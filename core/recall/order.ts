@@ -1,9 +1,7 @@
 /** Rules that settle an order outright, whatever the scores. Each moves a score just far enough. */
 
-import { NEIGHBOURS_READ } from "../graph/walk.ts";
 import { isMereQuestion } from "../language/question.ts";
-import type { Graph } from "../model/edge.ts";
-import { isStatement, type Memory } from "../model/memory.ts";
+import { isStatement } from "../model/memory.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Floor } from "./floor.ts";
 import type { Shortlist } from "./shortlist.ts";
@@ -15,26 +13,6 @@ const LEADING_NOTES = 3;
 const NOTE_MARGIN = 4;
 /** The evidence by which a message on another matter must beat the best note to stay ahead of it. */
 const CLEARLY_BETTER = 3;
-
-/** Until somebody settles a conflict, the newer memory ranks just ahead of the older. */
-export async function putNewerFirst(shortlist: Shortlist, graph: Graph): Promise<void> {
-  const best = shortlist.ordered().slice(0, shortlist.corpus.request.k);
-  const statements = best.filter(({ memory }) => isStatement(memory));
-  if (statements.length === 0) return;
-  const links = await graph.neighbours(
-    statements.map(({ memory }) => memory.id),
-    NEIGHBOURS_READ,
-  );
-  // Oldest first, so that a chain of changes ends with the latest on top.
-  for (const older of statements.sort((a, b) => byAge(a.memory, b.memory))) {
-    for (const { id, kind } of links.get(older.memory.id) ?? []) {
-      const newer = kind === "conflict" ? shortlist.admit(id) : undefined;
-      if (!newer || byAge(older.memory, newer.memory) > 0 || newer.score > older.score) continue;
-      newer.moveTo(older.score + STEP, "aheadOfOlder");
-      newer.source ??= older;
-    }
-  }
-}
 
 /**
  * Chat repeats questions word for word and is full of stale guesses, so it often matches better than the note that is
@@ -64,8 +42,4 @@ function outweighs(episode: Candidate, note: Candidate, { corpus }: Shortlist, f
     floor.evidence(episode) >= floor.evidence(note) + CLEARLY_BETTER &&
     (!areEmbedded || vectors.cosine(note.slot, vectors.mean([episode.slot])) < cosines.same_matter)
   );
-}
-
-function byAge(a: Memory, b: Memory): number {
-  return a.created_at - b.created_at || a.id - b.id;
 }

@@ -11,7 +11,7 @@ import { CorpusMatch } from "./corpus-match.ts";
 import { expand } from "./expand.ts";
 import { Floor } from "./floor.ts";
 import type { Ranking } from "./hit.ts";
-import { putNewerFirst, putNotesFirst } from "./order.ts";
+import { putNotesFirst } from "./order.ts";
 import { periodOf } from "./period.ts";
 import type { RankRequest, Sources } from "./request.ts";
 import { rerank } from "./rerank.ts";
@@ -36,7 +36,6 @@ export async function rank({ index, graph, embedder, reranker }: Sources, reques
   if (!request.fast && !request.automatic) await attempt("reranker", () => rerank(shortlist, reranker));
   await attempt("graph", () => expand(shortlist, graph));
   if (onTopic) putNotesFirst(shortlist, floor);
-  await attempt("graph", () => putNewerFirst(shortlist, graph));
   return { hits: selectHits(corpus, floor, shortlist.ordered(), onTopic), degraded: [...degraded] };
 }
 

@@ -1,5 +1,5 @@
 import { comparable } from "../hashes.ts";
-import { compareFacts } from "../language/change.ts";
+import { sureChange } from "../language/change.ts";
 import { dot } from "../search/vector-index.ts";
 import type { Candidate } from "./candidate.ts";
 import type { CorpusMatch } from "./corpus-match.ts";
@@ -65,10 +65,7 @@ function isCopy(corpus: CorpusMatch, candidate: Candidate, better: Candidate): b
     return false;
   const [one, other] = [candidate, better].map(({ slot }) => vectors.mean([slot]));
   const cosine = dot(one, other);
-  return (
-    cosine >= cosines.copy &&
-    compareFacts(better.memory.content, candidate.memory.content, cosine, cosines) === "reinforce"
-  );
+  return cosine >= cosines.copy && sureChange(better.memory.content, candidate.memory.content) === "reinforce";
 }
 
 /** Scales the score, and each share with it, to under 1. The order stays. */

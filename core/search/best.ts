@@ -1,8 +1,13 @@
-/** The `count` slots with the highest scores among those that pass `keep`, highest first; of equals, the later. */
-export function bestSlots(scores: Float32Array, count: number, keep: (slot: number) => boolean): number[] {
+/** The `count` slots with the highest scores among those that pass `keep` and `above`, highest first; of equals, the later. */
+export function bestSlots(
+  scores: Float32Array,
+  count: number,
+  keep: (slot: number) => boolean,
+  above = -Infinity,
+): number[] {
   const order = (a: number, b: number): number => scores[b] - scores[a] || b - a;
   const best: number[] = [];
-  let bar = Number.NEGATIVE_INFINITY;
+  let bar = above;
   for (let slot = scores.length - 1; slot >= 0; slot--) {
     if (scores[slot] <= bar || !keep(slot)) continue;
     if (best.push(slot) < 2 * count) continue;

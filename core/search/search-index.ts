@@ -128,15 +128,20 @@ export class SearchIndex {
     return mask;
   }
 
+  /** Empty for a memory that waits to be embedded. */
+  vectorsOf(id: number): Float32Array[] {
+    return this.vectors.vectorsOf(this.slotOf(id) ?? -1);
+  }
+
   hasVectors(visible: Visible): boolean {
     return this.#memories.some((memory, slot) => memory !== null && this.vectors.has(slot) && visible(memory));
   }
 
   /** The `k` visible memories with the closest passages, closest first. */
-  nearest(vector: Float32Array, visible: Visible, k: number): Near[] {
+  nearest(vector: Float32Array, visible: Visible, k: number, above?: number): Near[] {
     const cosines = this.vectors.cosinesTo(vector);
     const isVisible = (slot: number): boolean => this.vectors.has(slot) && visible(this.at(slot));
-    return bestSlots(cosines, k, isVisible).map((slot) => ({
+    return bestSlots(cosines, k, isVisible, above).map((slot) => ({
       memory: this.at(slot),
       cosine: Math.min(1, cosines[slot]),
     }));

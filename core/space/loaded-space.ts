@@ -22,6 +22,8 @@ export class LoadedSpace {
   readonly unembedded = new Set<number>();
   /** The ids of the active memories that have an expiry. */
   readonly expiring = new Set<number>();
+  /** When the latest memory with vectors was said. One that is older than that has arrived out of order. */
+  newestEmbedded = 0;
   readonly #ports: Ports;
   readonly #era: Head["era"];
   #lookup: Lookup | undefined;
@@ -101,11 +103,13 @@ export class LoadedSpace {
     this.uncached++;
   }
 
-  #note({ id, state, expires_at }: Memory): void {
+  #note({ id, state, expires_at, created_at }: Memory): void {
     if (state === "active" && expires_at !== null) this.expiring.add(id);
     else this.expiring.delete(id);
-    if (this.index.vectors.has(this.index.slotOf(id) ?? -1)) this.unembedded.delete(id);
-    else this.unembedded.add(id);
+    if (this.index.vectors.has(this.index.slotOf(id) ?? -1)) {
+      this.unembedded.delete(id);
+      this.newestEmbedded = Math.max(this.newestEmbedded, created_at);
+    } else this.unembedded.add(id);
   }
 
   async #read({ memories, embedded }: Pick<Touched, "memories" | "embedded">): Promise<void> {

@@ -89,7 +89,7 @@ export function storeMemory(draft: Draft, incoming: IncomingMemory, plan: Update
   const memory =
     plan === "new"
       ? draft.add({ ...fields, project }, vectors ?? [], record.id ?? undefined)
-      : draft.put({ ...plan.memory, project }, vectors);
+      : draft.put({ ...plan.memory, project, ...(isNewText && !incoming.isCopy && { outdated_by: null }) }, vectors);
   if (plan === "new" && incoming.isCopy && !record.stamps && isOfSession(memory))
     draft.setBookmark(UNDIGESTED_BOOKMARK, memory.id);
   draft.addHistory(memory.id, plan === "new" ? incoming.history : plan.history);

@@ -1,11 +1,11 @@
 import type { Actor } from "../access/actor.ts";
-import { compareFacts } from "../language/change.ts";
+import { sureChange } from "../language/change.ts";
 import { isCurrent, isStatement, type Memory } from "../model/memory.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 
 const COMPARED = 8;
 
-export interface Incoming extends Pick<Memory, "content" | "kind" | "project" | "visibility"> {
+export interface Incoming extends Pick<Memory, "content" | "kind" | "project" | "visibility" | "expires_at"> {
   /** Only for a text that is backdated. Any other is the latest word, whatever the clocks say. */
   said_at?: number;
 }
@@ -18,13 +18,11 @@ export interface Comparison {
   outdated: Memory[];
   /** Said later than a backdated text, and already took its place. */
   successor?: Memory;
-  /** May contradict it. The caller settles these. */
-  conflicts: Memory[];
 }
 
-/** Compares with the nearest statements that the actor sees. Only those of one project and visibility merge or replace. */
+/** Finds what a text surely repeats or replaces. Only those of one project and visibility merge or replace. */
 export function compare(loaded: LoadedSpace, actor: Actor, incoming: Incoming, vectors: Float32Array[]): Comparison {
-  const result: Comparison = { outdated: [], conflicts: [] };
+  const result: Comparison = { outdated: [] };
   if (incoming.kind === "episode") return result;
 
   const isAlongside = (memory: Memory): boolean =>
@@ -40,26 +38,24 @@ export function compare(loaded: LoadedSpace, actor: Actor, incoming: Incoming, v
   result.same = loaded.lookup.byText(incoming.content, (memory) => isKnown(memory) && canAbsorb(memory));
   if (result.same || !isStatement(incoming)) return result;
 
-  const isRelated = (memory: Memory): boolean =>
-    isStatement(memory) && (memory.project === incoming.project || memory.project === null) && isKnown(memory);
-  const { cosines } = loaded.index;
-  for (const { memory, cosine } of loaded.index.nearest(vectors[0], isRelated, COMPARED)) {
-    if (cosine < cosines.compared) break;
-    const verdict = compareFacts(memory.content, incoming.content, cosine, cosines);
+  const isRival = (memory: Memory): boolean => isStatement(memory) && isAlongside(memory) && isKnown(memory);
+  const near = loaded.index.nearest(vectors[0], isRival, COMPARED, loaded.index.cosines.compared);
+  const displaced: Memory[] = [];
+  for (const { memory, cosine } of near) {
     const isLater = memory.created_at > (incoming.said_at ?? Infinity);
-    if (verdict === "reinforce" && canAbsorb(memory)) return { same: memory, outdated: [], conflicts: [] };
-    if (
-      isLater &&
-      isAlongside(memory) &&
-      compareFacts(incoming.content, memory.content, cosine, cosines) === "replace"
-    ) {
-      if (!result.successor || memory.created_at < result.successor.created_at) result.successor = memory;
-    } else if (verdict === "replace" && !isLater && isAlongside(memory) && mayOutdate(actor, memory)) {
-      result.outdated.push(memory);
-    } else if (verdict === "replace" || verdict === "conflict") {
-      result.conflicts.push(memory);
-    }
+    const change = isLater
+      ? sureChange(incoming.content, memory.content)
+      : sureChange(memory.content, incoming.content);
+    if (change === "reinforce" && canAbsorb(memory)) return { same: memory, outdated: [] };
+    const isSure = change === "replace" || (change === "displace" && cosine >= loaded.index.cosines.switched);
+    // What holds only for a time must leave the lasting fact in place.
+    if (!isSure || (isLater ? memory : incoming).expires_at !== null) continue;
+    if (isLater)
+      result.successor = memory.created_at < (result.successor?.created_at ?? Infinity) ? memory : result.successor;
+    else if (mayOutdate(actor, memory)) (change === "replace" ? result.outdated : displaced).push(memory);
   }
+  // "We switched from Redis" is about one of several uses of Redis, and nothing says which.
+  if (displaced.length === 1 && !displaced[0].pinned) result.outdated.push(displaced[0]);
   return result;
 }
 

@@ -2,12 +2,14 @@
  * Memories that wait for their vectors: those of a background import, and all of a store that has moved to another model.
  * Until they get them they are found by their words.
  */
+import { markChanges } from "../changes/mark.ts";
 import { linksOf } from "../graph/link.ts";
 import { isStatement, type Memory } from "../model/memory.ts";
 import type { Ports } from "../ports/ports.ts";
 import { passagesOf } from "../search/passages.ts";
 import type { LoadedSpace } from "../space/loaded-space.ts";
 import type { Space } from "../space/space.ts";
+import { conflictEdges } from "./relink.ts";
 
 /** So few take under a second, which is better waited for than answered without. */
 const WORTH_WAITING_FOR = { memories: 50, characters: 20_000 };
@@ -30,21 +32,23 @@ export async function vectorsFor(
   return passages.map(({ length }) => vectors.splice(0, length));
 }
 
-/** Gives vectors to those of the memories that still wait, and to notes their links to similar ones. */
+/** Gives vectors to those of the memories that still wait, their marks, and to notes their links to similar ones. */
 export async function embedWaiting(ports: Ports, space: Space, memories: readonly Memory[]): Promise<void> {
   if (memories.length === 0) return;
   const vectors = await vectorsFor(ports, memories);
   await space.write(async (draft) => {
     const { index, unembedded } = draft.loaded;
-    const statements = memories.filter(isStatement).map(({ id }) => id);
-    const edges = Map.groupBy(await ports.store.edgesFrom(space.name, statements), (edge) => edge.source);
+    const ids = memories.map(({ id }) => id);
+    const edges = Map.groupBy(await ports.store.edgesFrom(space.name, ids), (edge) => edge.source);
     for (const [at, { id, content }] of memories.entries()) {
       const memory = index.get(id);
       if (memory?.content !== content || !unembedded.has(id)) continue;
       draft.put(memory, vectors[at]);
       const own = edges.get(id) ?? [];
-      if (!isStatement(memory) || own.some(({ kind }) => kind === "similar")) continue;
-      draft.link(id, [...linksOf(memory, vectors[at], index).filter(({ kind }) => kind === "similar"), ...own]);
+      const isLinked = !isStatement(memory) || own.some(({ kind }) => kind === "similar");
+      const similar = isLinked ? [] : linksOf(memory, vectors[at], index).filter(({ kind }) => kind === "similar");
+      const conflicts = conflictEdges(memory, markChanges(draft, memory, vectors[at]));
+      if (!isLinked || conflicts.length > 0) draft.link(id, [...similar, ...own, ...conflicts]);
     }
   });
 }

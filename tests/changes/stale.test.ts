@@ -98,3 +98,26 @@ test("a lasting preference is offered as a rule, once", async () => {
   expect(memories).toMatchObject([{ content: "we use uv here", approved: false }]);
   expect((await open().hook("stop")).notice).toMatch(/we use uv here.*approve/s);
 });
+
+test("a captured correction marks the note, and lasts as long as that does", async () => {
+  const { home, cwd, json, open, stored } = newProject(shared);
+  await json(["remember", "The orders database is on host db-east", "--importance", "0.8", "--at", daysOn(-1)]);
+  const window = open();
+  await window.turn("Connect to the orders database.", [], "Connecting to db-east.");
+  await window.turn("No, that is out of date. It is db-west now.", [], "Connected.");
+  await stored();
+  // Only the days on which a project was used count towards fading.
+  const days = Array.from({ length: 28 }, (_, day) => daysOn(day + 1).slice(0, 10));
+  await home.import([{ type: "activity", project: (await json(["show", "1"])).project, days }]);
+  const env = { MEMORY_NOW: daysOn(29) };
+  const { memories } = await home.json(["maintain"], { cwd, env });
+  expect(memories.map(({ content }) => content)).toContain("Connected.");
+  const corrected = /It is db-west now.*probably outdated.*on host db-east/s;
+  expect((await open(env).hook("session-start")).context).toMatch(corrected);
+  expect(
+    (await home.json(["recall", "which host is the orders database on?"], { cwd, env })).memories.slice(0, 2),
+  ).toMatchObject([
+    { content: "No, that is out of date. It is db-west now.", state: "active" },
+    { id: 1, outdated_by: expect.any(Number) },
+  ]);
+});

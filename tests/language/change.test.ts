@@ -1,78 +1,61 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { readPairs } from "../../bench/facts/pairs.ts";
-import * as change from "../../core/language/change.ts";
-import { cosinesOf } from "../../core/profile.ts";
+import { claimOf } from "../../core/changes/claim.ts";
+import { featuresOf } from "../../core/changes/features.ts";
+import fitted from "../../core/changes/fitted.json";
+import { scoreOf } from "../../core/changes/judge.ts";
+import { sureChange } from "../../core/language/change.ts";
 
-const compareFacts = (older, newer, cosine) => change.compareFacts(older, newer, cosine, cosinesOf());
-const CLOSE = 0.9;
-const pairs = readPairs("development");
-const keepsBoth = (older, newer, cosine = 0.99) => ["new", "conflict"].includes(compareFacts(older, newer, cosine));
+const pairs = [...readPairs("development"), ...readPairs("development-notes")];
 
-/** The wording does not tell an order from a description, a club from a firm, or a nationality from a name. */
-const KNOWN_WRONG = ["Open port 443", "I joined Toastmasters", "My bank is British"];
-
-// A miss keeps both texts, so a few are borne. The counts are today's, and may only fall.
-test.each([
-  ["replace", 23],
-  ["reinforce", 7],
-])("the development pairs labelled %s are judged so, but for %d", (label, most) => {
-  const labelled = pairs.filter((pair) => pair.label === label);
-  const missed = labelled.filter(({ older, newer }) => compareFacts(older, newer, CLOSE) !== label);
-  expect(labelled.length).toBeGreaterThan(5 * most);
-  expect(missed.length).toBeLessThanOrEqual(most);
-  expect(missed.filter(({ older, newer }) => !keepsBoth(older, newer, CLOSE))).toEqual([]);
-});
-
-test("facts that are both true stay, however close their vectors are", () => {
-  const lost = pairs.filter(({ label, older, newer }) => label === "keep" && !keepsBoth(older, newer));
-  expect(lost.map(({ newer }) => newer)).toEqual(KNOWN_WRONG);
+test("the wording never hides a true fact, nor takes an update for a repeat", () => {
+  const allowed = {
+    keep: [undefined],
+    replace: [undefined, "replace", "displace"],
+    reinforce: [undefined, "reinforce"],
+  };
+  expect(pairs.filter(({ label, older, newer }) => !allowed[label].includes(sureChange(older, newer)))).toEqual([]);
 });
 
 test.each([
-  ["I live in Berlin", "Upgraded to Python 3.12"],
-  ["I drive a Tesla", "I moved to Lisbon"],
-  ["My email is jo@old.com", "I moved to Lisbon"],
-  ["editor: vim", "I have two cats"],
-  ["The project is called Falcon", "Call me Mike"],
-  ["The project is called Falcon", "We switched to Postgres"],
-  ["We replaced Sendgrid with Postmark", "We now use Vitest"],
-  ["We use npm in the web app", "We switched to pnpm"],
-  ["I am single", "Use double quotes"],
-  ["The API listens on port 8080", "Use the v3 API from now on"],
+  ["LOG_LEVEL=debug", "LOG_LEVEL=warn", "replace"],
+  ["The rent is $1,200", "The rent is $1,350", "replace"],
+  ["Sessions expire after 24 hours", "Sessions now expire after 2 hours", "replace"],
+  ["Dad drives", "Dad doesn't drive any more", "replace"],
+  ["Я пью кофе", "Я больше не пью кофе", "replace"],
+  ["Use black", "Use ruff instead of black", "displace"],
+  ["Мы используем Jest", "Мы перешли с Jest на Vitest", "displace"],
+  ["Our drummer is Kofi", "Kofi is our drummer", "reinforce"],
+  ["We have six hens", "We have 6 hens", "reinforce"],
+])("%j, then %j: %s", (older, newer, change) => {
+  expect(sureChange(older, newer)).toBe(change);
+});
+
+test.each([
+  ["Jest is slow on Windows", "We switched from Jest to Vitest"],
+  ["I was born in Berlin", "I moved from Berlin to Lisbon"],
+  ["We use Jest", "We may have switched from Jest to Vitest"],
+  ["Alice uses vim", "I switched from vim to emacs"],
+  ["We use Redis and Postgres", "We switched from Redis to Valkey"],
   ["Refresh tokens last 30 days", "The timeout was changed from 30 to 45"],
   ["I live in Moscow", "Я переехал в Москву"],
-])("%j outlives the unrelated %j", (older, newer) => {
-  expect(keepsBoth(older, newer)).toBe(true);
-});
-
-test.each([
-  ["We use Postgres", "We use MySQL"],
-  ["Timeout is 30s", "Timeout is 120s for uploads"],
-  ["The port is 8080", "The port is probably 9090"],
-  ["Bob is the tech lead", "Carol is the tech lead"],
-])("doubt about %j and %j is a conflict", (older, newer) => {
-  expect(compareFacts(older, newer, CLOSE)).toBe("conflict");
-});
-
-test("a long text is not replaced for one changed value", () => {
-  const background = "The gateway fronts every public route and ends TLS. ".repeat(8);
-  expect(compareFacts(`${background}The port is 80.`, `${background}The port is now 81.`, 0.99)).toBe("conflict");
-});
-
-test("other languages are never replaced", () => {
-  expect(compareFacts("Der Server läuft auf Port 8080", "Der Server läuft jetzt auf Port 9090", 0.99)).toBe("new");
+  ["The SDK runs on Android 13", "The SDK now runs on Android 14"],
+  ["PR: 412", "PR: 413"],
+  ["Fixed: 1201", "Fixed: 1207"],
+  ["There are 3 bugs in the parser", "There are 4 bugs in the parser"],
+  ["Der Server läuft auf Port 8080", "Der Server läuft jetzt auf Port 9090"],
+  [80, 81].map((port) => `${"The gateway fronts every route. ".repeat(11)}The port is ${port}.`),
+])("the wording proves nothing of %j and %j", (older, newer) => {
+  expect(sureChange(older, newer)).toBeUndefined();
 });
 
 const texts = fc.constantFrom(...pairs.flatMap(({ older, newer }) => [older, newer]));
-const seeded = { seed: 4, numRuns: 400 };
+const seeded = { seed: 4, numRuns: 1500 };
 
 test("case and spacing make no new fact", () => {
   fc.assert(
-    fc.property(
-      texts,
-      (text) => compareFacts(text, ` ${text.toUpperCase().replaceAll(" ", "  ")}\n`, CLOSE) === "reinforce",
-    ),
+    fc.property(texts, (text) => sureChange(text, ` ${text.toUpperCase().replaceAll(" ", "  ")}\n`) === "reinforce"),
     seeded,
   );
 });
@@ -82,10 +65,9 @@ test("a text with one more word, number or negation is never dropped as a repeat
   fc.assert(
     fc.property(texts, extra, fc.nat(), (text, word, place) => {
       const words = text.split(" ");
-      const longer = words.toSpliced(place % (words.length + 1), 0, word).join(" ");
-      return compareFacts(text, longer, 0.99) !== "reinforce";
+      return sureChange(text, words.toSpliced(place % (words.length + 1), 0, word).join(" ")) !== "reinforce";
     }),
-    { ...seeded, numRuns: 1500 },
+    seeded,
   );
 });
 
@@ -96,19 +78,23 @@ test("two environments, tickets or people never replace each other", () => {
     ["For Alice", "For Bob"],
   );
   fc.assert(
-    fc.property(fc.constantFrom(...pairs), owners, ({ older, newer }, [one, other]) =>
-      keepsBoth(`${one}, ${older}`, `${other}, ${newer}`),
+    fc.property(
+      fc.constantFrom(...pairs),
+      owners,
+      ({ older, newer }, [one, other]) => sureChange(`${one}, ${older}`, `${other}, ${newer}`) === undefined,
     ),
-    { ...seeded, numRuns: 1500 },
+    seeded,
   );
 });
 
-test("any two texts get a verdict", () => {
+test("any two texts get a score, and every feature has a fitted weight", () => {
   const text = fc.oneof(texts, fc.string({ unit: "binary" }), fc.string());
   fc.assert(
-    fc.property(text, text, (older, newer) =>
-      ["new", "conflict", "replace", "reinforce"].includes(compareFacts(older, newer, CLOSE)),
-    ),
-    seeded,
+    fc.property(text, text, (older, newer) => {
+      sureChange(older, newer);
+      const features = featuresOf(claimOf(older), claimOf(newer), 0.5);
+      return Number.isFinite(scoreOf(features)) && Object.keys(features).every((name) => name in fitted);
+    }),
+    { ...seeded, numRuns: 400 },
   );
 });

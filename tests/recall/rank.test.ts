@@ -201,16 +201,6 @@ describe("the graph", async () => {
   });
 });
 
-test("of two memories in conflict the newer ranks first, however well the older matches", async () => {
-  const older = { content: "The staging database port is 5432", created_at: NOW - 9 * DAY, recall_count: 20 };
-  const store = await stores.of(
-    [older, "Staging Postgres answers on 6543"],
-    [{ source: 2, target: 1, kind: "conflict", weight: 0.8 }],
-  );
-  expect(await store.texts("staging database port")).toEqual(["Staging Postgres answers on 6543", older.content]);
-  expect(await store.texts("staging database port", { k: 1 })).toEqual(["Staging Postgres answers on 6543"]);
-});
-
 describe("captured chat", async () => {
   const said = (thread, days, speaker, content) => ({
     content,
