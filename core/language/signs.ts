@@ -21,9 +21,9 @@ const WORDS = {
   resolved: `fixed, fix, resolved, solved, repaired, patched, sorted, found, back, again, restored, resumed, re-?enabled, unblocked, lifted, merged, shipped, landed, released,
     launched, live, approved, accepted, rejected, signed, renewed, finished, completed?, done, opened, works, green, safe, fine, почин~, исправ[ил]~, нашл?[иеё]л?, снова, опять,
     вернул~, восстанов~, выкат~, раскат~, выш[ел]л?[аои]?, одобр~, законч~, заверш~, открыл~, запущен~, смерж~`,
-  /** It holds from some time on. */
+  /** It holds from some time on. A text on "a new" thing brings in one more, and ends none. */
   since: `now, nowadays, these days, since, as of, from (?:now|here|today|next|this|\\p{L}+day), starting, effective, going forward, moving forward, today, yesterday,
-    this (?:morning|week|month), last (?:week|month|night|sprint), new, теперь, сейчас, отныне, впредь, нов(?:ый|ая|ое|ые), сегодня, вчера, уже, с (?:понедельника|версии|этого)`,
+    this (?:morning|week|month), last (?:week|month|night|sprint), (?<!^a )new, теперь, сейчас, отныне, впредь, нов(?:ый|ая|ое|ые), сегодня, вчера, уже, с (?:понедельника|версии|этого)`,
   /** It comes on top of what there was. */
   added: `also, too, as well, another, added, adds?, second, additional~, тоже, также, ещ[её], добав~, появил~`,
   /** A limit or a chore is gone. */

@@ -46,6 +46,10 @@ test.each([
   expect(await fateOf(older, newer)).toEndWith("marked");
 });
 
+test("a note on a new thing of a sort does not outdate one on another", async () => {
+  expect(await fateOf("A nightly job rebuilds the sitemap", "A new job resizes the avatars")).toBe("unmarked");
+});
+
 test("a guess spares a pinned note, and one of several uses", async () => {
   expect(await fateOf("We use Jest for unit tests", "We switched from Jest to Vitest", { pinned: true })).toBe(
     "marked",

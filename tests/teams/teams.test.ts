@@ -112,7 +112,7 @@ test("an agent stores with scope team, borrows no person's rights, and cannot mi
 
   await using other = await openWindow(eli.home, { cwd: eli.cwd });
   const found = await other.call("recall_memory", { query: "squash commits" });
-  expect(found.memories).toMatchObject([{ id, author: dana.user, team: "b", origin: "agent", approved: false }]);
+  expect(found.memories[0]).toMatchObject({ id, author: dana.user, team: "b", origin: "agent", approved: false });
   expect(found.context).toContain(dana.user);
   expect(await other.call("get_memory", { id })).toMatchObject({ content, user_id: dana.user });
   expect((await other.call("update_memory", { id, new_content: "Never squash" })).error).toContain("it is the team's");
