@@ -3,9 +3,10 @@ import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { BUILT_IN_EMBEDDER } from "../models/identity.ts";
-import { type Models, openModels } from "../models/models.ts";
+import { type Backend, type Models, openModels } from "../models/models.ts";
 
 const FOLDER = join(import.meta.dirname, "../.cache/bench");
+const BACKEND = (process.env.MEMORY_BACKEND ?? "native") as Backend;
 
 /**
  * The real models behind a cache on disk, for benchmarks of quality, which see the same texts run after run.
@@ -13,7 +14,7 @@ const FOLDER = join(import.meta.dirname, "../.cache/bench");
  */
 export async function openCachedModels(): Promise<Models> {
   mkdirSync(FOLDER, { recursive: true });
-  const database = new Database(join(FOLDER, "inference.sqlite"));
+  const database = new Database(join(FOLDER, `inference-${BACKEND}.sqlite`));
   database.run("PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF");
   database.run("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, floats BLOB NOT NULL)");
   const select = database.query<{ floats: Uint8Array }, [Buffer]>("SELECT floats FROM results WHERE key = ?");
@@ -21,7 +22,7 @@ export async function openCachedModels(): Promise<Models> {
 
   let opened: Promise<Models> | undefined;
   function real(): Promise<Models> {
-    opened ??= openModels({ home: FOLDER, backend: "native" });
+    opened ??= openModels({ home: FOLDER, backend: BACKEND });
     return opened;
   }
 

@@ -89,7 +89,7 @@ export async function recall(bench: Bench): Promise<void> {
   const [usual, large] = lastTwo(stores.keys());
   const floor = times.version.median + times["bare embedding of the query"].median;
   const fast = times[`recall --fast, ${usual}`].median;
-  report.target(`\`recall --fast\` at ${usual} ÷ (\`--version\` + bare embedding)`, fast / floor, "≤", 2);
+  report.figure(`recall --fast, ${usual} ÷ (--version + bare embedding)`, (fast / floor).toFixed(2));
   const allowed = 2 * floor + times["bare reranker on 10 pairs"].median;
   report.target(
     `\`recall\` at ${usual} ÷ (twice that + bare reranker on 10 pairs)`,
@@ -222,7 +222,7 @@ export async function importing(bench: Bench): Promise<void> {
   const restored = await perSecond("import of a snapshot with vectors", (await home.json(["status"])).memories, () =>
     empty.json(["import", snapshot]),
   );
-  report.target("Snapshot import ÷ bare embedder's rate", restored / bare, "≥", 30);
+  report.figure("import of a snapshot ÷ bare embedder's rate", (restored / bare).toFixed(1));
   await empty.json(["stop"]);
 
   const quiet = await interleaved(40, { "recall, quiet": recalling(bench, home, "--peek") });

@@ -30,7 +30,13 @@ export function readCorpus(data: string): Corpus {
   };
 }
 
-/** A throwaway home with `size` memories: runs of notes and of episodes in turn. It is built once, by import, and copied. */
+/** Runs of notes and of episodes come in turn. */
+export function recordOf(content: string, at: number): object {
+  const run = Math.floor(at / THREAD_LENGTH);
+  return run % 2 === 0 ? { content } : { content, kind: "episode", thread: `thread-${run}`, speaker: "user" };
+}
+
+/** A throwaway home with `size` memories. It is built once, by import, and copied. */
 export async function storeOf(size: number, { texts }: Corpus): Promise<Home> {
   if (size > texts.length) throw new Error(`The corpus has only ${texts.length} texts.`);
   const built = join(BUILT, String(size));
@@ -49,9 +55,7 @@ async function build(texts: string[], destination: string): Promise<void> {
   for (const page of pagesOf(texts, 2000)) {
     const vectors = await models.embedder.embed(page, { bulk: true });
     const lines = page.map((content, inPage) => {
-      const run = Math.floor(at++ / THREAD_LENGTH);
-      const episode = run % 2 === 1 && { kind: "episode", thread: `thread-${run}`, speaker: "user" };
-      return `${JSON.stringify({ content, ...episode, vectors: encodeVectors(models.embedder.model, [vectors[inPage]]) })}\n`;
+      return `${JSON.stringify({ ...recordOf(content, at++), vectors: encodeVectors(models.embedder.model, [vectors[inPage]]) })}\n`;
     });
     writeFileSync(file, lines.join(""), { flag: "a" });
   }

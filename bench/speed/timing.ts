@@ -38,7 +38,7 @@ export async function interleaved<Name extends string>(
 /** A whole process, from its start to its exit. */
 export async function timedProcess(
   command: string[],
-  options: { env?: Record<string, string | undefined>; cwd?: string } = {},
+  options: { env?: Record<string, string | undefined>; cwd?: string; stdin?: Uint8Array } = {},
 ): Promise<number> {
   const start = performance.now();
   const { success, stderr } = Bun.spawnSync(command, { env: {}, ...options });
