@@ -87,7 +87,7 @@ function labelOf(memory: Framed, timeZone: string): string {
     `#${id} ${kind}`,
     remark && plain(remark, ASIDE_LENGTH),
     reachOf(memory),
-    (kind === "recap" || kind === "lesson") && thread && `session ${plain(thread, ASIDE_LENGTH)}`,
+    kind === "recap" && thread && `session ${plain(thread, ASIDE_LENGTH)}`,
     name && `said by ${name}`,
     dayOf(created_at, timeZone),
     ORIGIN_WORDS[origin],

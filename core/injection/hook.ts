@@ -25,8 +25,8 @@ import { INJECTION_BOOKMARK } from "./status.ts";
 /** At four characters a token, this stays under the 10,000 characters that the strictest client takes from a hook. */
 const MOST_TOKENS = 2400;
 const TOOL_TOKENS = 800;
-/** Notes on a file were written for that moment. An old turn's last words were not, so a session gets few of them. */
-const MOST_CONCLUSIONS = 2;
+/** Notes on a file were written for that moment. An old turn's last words were not, so a session gets one of them. */
+const MOST_CONCLUSIONS = 1;
 const MOST_TOLD = 500;
 
 export const hookInput = z.object({

@@ -15,25 +15,26 @@ import type { SearchIndex } from "../search/search-index.ts";
  * docs/work.md has the method.
  */
 const WEIGHTS = {
-  base: -4.4,
-  /** Like a cosine of TF-IDF vectors, and the same as a share of the best session's. */
-  words: 4,
-  bestWords: 0,
+  base: -3.02,
+  /** How well all its text matches, like a cosine of TF-IDF vectors, as a share of the best session's. */
+  words: 1.15,
   /** The share of the request's terms that the digest itself has. */
-  gist: 3,
+  gist: 1.42,
   /** A recall for the request leads with this session's messages. */
-  recalled: 1,
-  branch: 2,
+  recalled: 0.46,
+  branch: 1.72,
   /** The request names files that the session edited. Files that many did count for less. */
-  named: 4.4,
+  named: 4.9,
   /** By the log of its files: one that changed more has more to hand over. */
-  files: 1.25,
-  /** By the log of how many sessions came after it. */
-  age: -0.17,
+  files: 1.2,
+  /** By the log of how many sessions there are. */
+  sessions: -0.44,
 };
 export type Signs = Record<keyof typeof WEIGHTS, number>;
 
-const LEAST_ODDS = -1.7;
+const LEAST_ODDS = -1.15;
+/** Without its branch or a file, a session needs this much of the request's terms, however likely it is otherwise. */
+const LEAST_GIST = 0.05;
 const READ_LENGTH = 6000;
 const MOST_TERMS = 120;
 
@@ -49,7 +50,7 @@ export function relatedSessions(index: SearchIndex, digests: readonly Memory[], 
   const oddsOf = (signs: Signs): number =>
     Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signs[name as keyof Signs], 0);
   return signsOf(index, digests, request)
-    .filter(({ signs }) => signs.branch + signs.named > 0 || signs.gist > 0)
+    .filter(({ signs }) => signs.branch + signs.named > 0 || signs.gist >= LEAST_GIST)
     .map(({ digest, signs }) => ({ digest, odds: oddsOf(signs) }))
     .filter(({ odds }) => odds >= LEAST_ODDS)
     .sort((a, b) => b.odds - a.odds)
@@ -78,14 +79,13 @@ export function signsOf(
     const place = hits.findIndex(({ memory }) => memory.thread === digest.thread);
     const signs = {
       base: 1,
-      words: words[at],
-      bestWords: words[at] / best,
+      words: words[at] / best,
       gist: gist[at],
       recalled: place < 0 ? 0 : 1 / Math.sqrt(1 + place),
       branch: Number(!isTrunk(branch) && digest.branch === branch),
       named: Math.log(1 + named.reduce((sum, path) => sum + rarity(path), 0)),
       files: Math.log(1 + digest.context_paths.length),
-      age: Math.log(1 + at),
+      sessions: Math.log(digests.length),
     };
     return { digest, signs };
   });
@@ -106,7 +106,7 @@ function sharedWords(
     if (at !== undefined) lengths[at] += keywords.length[slot];
   });
   const [words, gist] = [digests.map(() => 0), digests.map(() => 0)];
-  let [squares, total] = [0, 0];
+  let total = 0;
   for (const [term, repeats] of [...Map.groupBy(terms, (term) => term)].slice(0, MOST_TERMS)) {
     const holders = new Set(keywords.postings(term).map((posting) => keywords.slotOf[posting >> COUNT_BITS]));
     const counts = Map.groupBy(holders, (slot) => places.get(threads.threadOf[slot]));
@@ -114,7 +114,6 @@ function sharedWords(
     // A few imagined sessions keep a small history from making every word seem common.
     const idf = Math.log((digests.length + 10) / (Math.max(1, counts.size) + 0.5)) / Math.log(digests.length + 10);
     const weight = idf * (1 + Math.log(repeats.length));
-    squares += weight ** 2;
     total += weight;
     for (const [at = 0, messages] of counts) {
       words[at] += weight * idf * (1 + Math.log(messages.length));
@@ -122,7 +121,7 @@ function sharedWords(
     }
   }
   return {
-    words: words.map((sum, at) => sum / (Math.sqrt(squares) || 1) / (lengths[at] + 20) ** 0.4),
+    words: words.map((sum, at) => sum / (lengths[at] + 20) ** 0.4),
     gist: gist.map((sum) => sum / (total || 1)),
   };
 }

@@ -7,6 +7,7 @@ import type { Context } from "../operation.ts";
 import { deliver, recallInput, type Search, search } from "../operations/recall.ts";
 import type { Hit } from "../recall/hit.ts";
 import { pack } from "../recall/pack.ts";
+import { answersTo } from "./answers.ts";
 import { gistOf, hasSubstance } from "./digests.ts";
 import { withoutDismissed } from "./lessons.ts";
 import { fitting, type Piece, tellable } from "./pieces.ts";
@@ -22,7 +23,6 @@ const MESSAGE_TOKENS = 110;
 const PROMPT_END_LENGTH = 1000;
 /** How many sessions a new one is told of, the handoff included. */
 const MOST_SESSIONS = 2;
-const MOST_TURNS = 2;
 
 export interface Prompted {
   readonly prompt: string;
@@ -64,10 +64,9 @@ export async function relevantTo(context: Context, prompted: Prompted): Promise<
     hits.filter((hit) => !isTalk(hit) && !wasShown(session, hit.memory)),
     PROMPT_RECALL.budget,
   ).kept;
-  const talk = hits
-    .filter((hit) => isTalk(hit) && hit.match)
-    .slice(0, MOST_TURNS)
-    .flatMap((hit) => pack([hit], MESSAGE_TOKENS).kept);
+  const talk = answersTo(asked.query, hits.filter(isTalk), index, found.visible).flatMap(
+    (hit) => pack([hit], MESSAGE_TOKENS).kept,
+  );
   const pieceOf = ({ memory, excerpt }: Hit & { excerpt?: string }): Piece => ({ memory, excerpt, reason: "answer" });
   const turns = talk
     .map((hit) =>

@@ -54,6 +54,24 @@ export function asksAboutThePast(text: string): boolean {
   return text.length <= LONGEST_QUESTION && ABOUT_THE_PAST.test(text);
 }
 
+/** Longer than this, a prompt brings its own context, and a question in it is about that. */
+const LONGEST_INQUIRY = 400;
+const REQUEST =
+  /\b(?:(?:can|could|would|will|shall|should)(?:n['’]t)? (?:you|we)|do (?:you|we) (?:want|need|mind|think)|(?:how|what) about|why (?:not|don['’]t)|let['’]s)\b|(?<!\p{L})(?:можешь|можете|можем|мог(?:ли)? бы|давай(?:те)?|как насч[её]т)(?!\p{L})/iu;
+/** "How can we…" asks for a way, and "can you tell me…" for a fact. */
+const WANTS_TO_KNOW =
+  /\b(?:(?:how|where|when|which \w+|what \w+) (?:can|could|should) we|(?:tell|remind) me|remember|recall|(?:did|have|had)(?:n['’]t)? we|we ever|last time|what (?:was|were))\b|напомни|помнишь|в прошлый раз|мы уже/iu;
+const POINTS_AT_THE_PRESENT =
+  /\b(?:this|these|those|here|again|above|your?)\b|\b(?:is|does|would|will|did|was)(?:n['’]t)? (?:it|that)\b|\b(?:it|that)\?|, ?(?:right|yeah|yes|no|correct)\?|(?<!\p{L})(?:это|этот|эта|эти|здесь|тут|выше|ты)(?!\p{L})/iu;
+
+/** Whether a text asks for something that may be known from before. A request does not, nor a question on the work at hand. */
+export function seeksKnowledge(text: string): boolean {
+  if (text.length > LONGEST_INQUIRY) return false;
+  if (WANTS_TO_KNOW.test(text)) return true;
+  const questions = text.split(SENTENCE_END).filter((sentence) => asks(sentence.trim()));
+  return questions.some((question) => !REQUEST.test(question) && !POINTS_AT_THE_PRESENT.test(question));
+}
+
 function asks(sentence: string): boolean {
   if (QUESTION_MARK.test(sentence)) return !NAMES_THE_SIGN.test(sentence);
   return QUESTION_ORDER.test(sentence) && !TELLS.test(sentence);

@@ -1,6 +1,6 @@
 /** Picks the candidates, and gives each the features that the index alone can supply. */
 
-import { isStatement } from "../model/memory.ts";
+import { isDigest, isStatement, type Memory } from "../model/memory.ts";
 import { bestSlots } from "../search/best.ts";
 import { speakerName } from "../search/passages.ts";
 import { scriptOf, termsOf } from "../search/terms.ts";
@@ -79,7 +79,8 @@ export function candidateAt(corpus: CorpusMatch, slot: number, speakers: readonl
 
 /** Up to `count` visible messages said before (−1) or after (1) this one, nearest first. */
 export function beside({ index, mask }: CorpusMatch, slot: number, step: -1 | 1, count: number): number[] {
-  return index.threads.beside(slot, step, count, (other) => mask[other] === 1);
+  const isSaid = (memory: Memory): boolean => memory.kind !== "lesson" && !isDigest(memory);
+  return index.threads.beside(slot, step, count, (other) => mask[other] === 1 && isSaid(index.at(other)));
 }
 
 /** A cheap stand-in for the score, from its heaviest features. */

@@ -1,4 +1,4 @@
-/** Scores what a memory told over a whole history. docs/eval.md defines each measure. */
+/** Scores what a memory told over a whole history. docs/proving-it.md defines each measure. */
 import { failureKeysOf } from "../../core/capture/lessons/lesson-keys.ts";
 import type { Telling } from "./moments.ts";
 import type { PastSession } from "./past.ts";
@@ -6,6 +6,8 @@ import { editedIn, type Sources } from "./sources.ts";
 
 const ROUTINE_WORDS = 3;
 const CHARACTERS_PER_TOKEN = 4;
+/** A shorter error line, such as "FAIL", is found in much text that does not tell of it. */
+const SHORTEST_ERROR = 16;
 
 /** Shares are in percent, and null where there was nothing to count. */
 export interface Measures {
@@ -65,7 +67,9 @@ export function judge(tellings: readonly Telling[], sources: Sources): Judged {
     .filter(({ moment: { prompt } }) => prompt && prompt.split(/\s+/, ROUTINE_WORDS + 1).length <= ROUTINE_WORDS);
   const lines = tellings.flatMap(({ told }) => (told ? told.split("\n") : []));
   const repeats = repeatsIn(tellings);
-  const errors = [...new Set(tellings.flatMap(({ moment }) => moment.failure?.error?.line || []))];
+  const errors = [...new Set(tellings.flatMap(({ moment }) => moment.failure?.error?.line || []))].filter(
+    ({ length }) => length >= SHORTEST_ERROR,
+  );
   const measures = {
     related_found: shareOf(openings.filter(({ related }) => related.size > 0).map(hasFound)),
     related_precision: shareOf(

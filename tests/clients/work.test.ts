@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from "bun:test";
 import { join } from "node:path";
+import { codingEpisodes } from "../../bench/coding/coding-set.ts";
 import { Home } from "../support/home.ts";
 import { openWindow } from "../support/mcp.ts";
 import { filesHolding, git } from "../support/system.ts";
@@ -115,6 +116,28 @@ test("advice comes with its question and with its rejection", async () => {
   expect(context).toMatch(/gives a certificate error.*NODE_TLS.*never doing that/s);
   // Its digest quotes the advice too.
   expect((await open().hook("session-start")).context).not.toMatch(/NODE_TLS(?!.*never doing that)/s);
+});
+
+test("in a long history a question gets the earlier answer, and a request that only touches its subject does not", async () => {
+  const { open, home, cwd } = repository();
+  const records = codingEpisodes(420).map(({ content, speaker, thread }) => ({
+    content,
+    speaker,
+    thread,
+    kind: "episode",
+  }));
+  await home.json(["import", "-"], { cwd, stdin: records.map((record) => JSON.stringify(record)).join("\n") });
+  const cause = "The PDF exporter drops the last page because its buffer is flushed after the stream closes.";
+  await open().turn("Look into the missing page in PDF exports", [], cause);
+  const later = async (prompt) => {
+    const window = open();
+    await window.hook("prompt", { prompt: "Rename the greeting banner" });
+    return (await window.hook("prompt", { prompt })).context;
+  };
+  expect(await later("Why does the PDF exporter drop the last page?")).toContain("buffer is flushed");
+  expect(await later("Give the PDF exporter a footer with our logo and the page number")).not.toContain(
+    "buffer is flushed",
+  );
 });
 
 test("a lesson comes when its error does, stands at the start once two sessions met it, and retires when the form works", async () => {

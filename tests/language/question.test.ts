@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { isMereQuestion } from "../../core/language/question.ts";
+import { isMereQuestion, seeksKnowledge } from "../../core/language/question.ts";
 
 test.each([
   "What port does staging use?",
@@ -46,4 +46,21 @@ test.each([
   "",
 ])("%j tells something", (text) => {
   expect(isMereQuestion(text)).toBe(false);
+});
+
+test.each([
+  ["Why does the importer skip the last row?", true],
+  ["can you tell me which port staging uses", true],
+  ["Didn't we fix the retry loop last time?", true],
+  ["How should we name migrations?", true],
+  ["Напомни, где лежат логи", true],
+  ["Can you add a flag for the port?", false],
+  ["What about a retry loop?", false],
+  ["Why is this test failing?", false],
+  ["The cache is cleared on deploy, right?", false],
+  ["Можешь добавить флаг?", false],
+  ["Add a flag for the port", false],
+  [`${"The log has a line on the cache. ".repeat(20)}Why was the cache cleared?`, false],
+])("whether %j seeks what is known from before: %p", (text, seeks) => {
+  expect(seeksKnowledge(text)).toBe(seeks);
 });
