@@ -32,6 +32,8 @@ export const JUDGED = 8;
 const AUTOMATIC_SLACK = 3.6;
 /** Once a query is on topic, one that was asked for needs only a related meaning, a shared word or its context. */
 const LEAST_CONTEXT = 1;
+/** Any two short texts are a little alike. This share of the leader's likeness shows more than that. */
+const PADDING = 0.5;
 /** The evidence of a real match. */
 const MATCH = 2.5;
 
@@ -65,6 +67,17 @@ export class Floor {
       this.#corpus.similarity(candidate.slot) >= this.#corpus.index.cosines.related ||
       this.#sharedWords(candidate).all > 0 ||
       (candidate.shares().neighbours ?? 0) >= LEAST_CONTEXT
+    );
+  }
+
+  /** Whether a candidate has nothing for it but a vague likeness, beside a leader that is far closer. */
+  isPadding(candidate: Candidate, leader: Candidate): boolean {
+    const [own, best] = [candidate, leader].map((each) => this.measures(each).likeness);
+    return (
+      own < PADDING * best &&
+      this.#sharedWords(candidate).all === 0 &&
+      (candidate.shares().neighbours ?? 0) < LEAST_CONTEXT &&
+      !candidate.features.date
     );
   }
 

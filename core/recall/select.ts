@@ -24,7 +24,7 @@ export function selectHits(corpus: CorpusMatch, floor: Floor, ordered: readonly 
     const { memory, slot, source, features } = candidate;
     if (kept.length === k) break;
     if (corpus.visibleSlot(memory.id) === undefined) continue;
-    const relevant = onTopic && floor.passes(candidate);
+    const relevant = onTopic && floor.passes(candidate) && !floor.isPadding(candidate, ordered[0]);
     const isLifted = features.link === undefined || (candidate.shares().graph ?? 0) >= LEAST_LINK;
     const linked = source !== undefined && isLifted && floor.passes(source);
     const match = onTopic && floor.isMatch(candidate);

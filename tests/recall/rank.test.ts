@@ -96,6 +96,12 @@ test.each([
   expect((await (await stores.of([...FEW, text])).texts(query))[0]).toBe(text);
 });
 
+test("a clear answer is not padded with notes that are only as short as the question", async () => {
+  const answer = "Orders are stored in Postgres 16";
+  const store = await stores.of([answer, "My editor is Helix", "We deploy on Fridays", "Staging listens on port 8080"]);
+  expect(await store.texts("which database?")).toEqual([answer]);
+});
+
 test("an assistant's finding leads the talk around it", async () => {
   const finding = "The uploads hang because the proxy buffers the whole body. Turning buffering off fixed it.";
   const store = await stores.of(
