@@ -31,9 +31,11 @@ const GIST: Room = {
   Plan: [1, 160],
   Summary: [1, 160],
   Outcome: [1, 200],
-  Branch: [1, 60],
   Files: [1, 90],
 };
+
+/** A deep path is told by its last folder and its name, so that a line has room for more than two. */
+const UPPER_FOLDERS = /(?<=^|, )(?:[^/,]+\/){2,}(?=[^/,]+\/[^/,]+(?:,|$))/g;
 
 const has = (digest: Memory, ...labels: Label[]): boolean =>
   linesOf(digest.content).some(({ label }) => labels.includes(label));
@@ -73,7 +75,8 @@ function within(recap: Memory, room: Room): string | undefined {
     const [lines = 0, length = 0] = room[line.label] ?? [];
     const alike = all.filter(({ label }) => label === line.label);
     const fits = line.label === "Then" || line.label === "Commit" ? alike.slice(-lines) : alike.slice(0, lines);
-    return lines > 0 && fits.includes(line) ? [{ label: line.label, text: cutTo(line.text, length) }] : [];
+    const text = line.label === "Files" ? line.text.replace(UPPER_FOLDERS, "…/") : line.text;
+    return lines > 0 && fits.includes(line) ? [{ label: line.label, text: cutTo(text, length) }] : [];
   });
   return textOf(kept);
 }

@@ -35,6 +35,7 @@ function repository() {
       REQUEST,
       [
         ["Edit", file("src/prices.ts")],
+        ["Edit", file("apps/shop/src/cart/total.ts")],
         ["TodoWrite", { todos }],
       ],
       OUTCOME,
@@ -61,6 +62,7 @@ test("a session starts where its branch was left, and a first request brings the
     OUTCOME,
     "To do: Add an index on cart_id",
     "src/prices.ts",
+    "…/cart/total.ts",
     "4f9c2e7",
     id,
     "get_session",
