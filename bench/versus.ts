@@ -118,7 +118,7 @@ async function moveToNewEmbedder(report: Report, home: Home, query: string): Pro
 async function onOneHistory(report: Report, older: string, history: string): Promise<void> {
   await using old = new Side(older);
   await using ours = new Side(BINARY);
-  const importing = ["import", history, "--format", "claude-code", "--project", "history"];
+  const importing = ["import", history, "--format", "claude-code"];
   const before = await old.time(importing);
   await old.time(["stop"]);
   const now = await ours.time([...importing, "--background"]);
@@ -129,7 +129,7 @@ async function onOneHistory(report: Report, older: string, history: string): Pro
   const recalls = async (): Promise<number[]> => {
     const times: number[] = [];
     for (let round = 0; round < 60; round++, await Bun.sleep(200))
-      times.push(await ours.time(["recall", `${questions[round % 3]} ${round}`, "--project", "history", "--peek"]));
+      times.push(await ours.time(["recall", `${questions[round % 3]} ${round}`, "--all-projects", "--peek"]));
     return times;
   };
   const during = spreadOf(await recalls());
