@@ -10,7 +10,7 @@ import { type Claim, claimOf } from "./claim.ts";
 import { type Features, featuresOf, share } from "./features.ts";
 import fitted from "./fitted.json" with { type: "json" };
 import type { Neighbour, Neighbourhood } from "./neighbourhood.ts";
-import { givesOtherValue, isOtherItem } from "./patterns.ts";
+import { givesOtherValue, isOtherItem, isOtherThing } from "./patterns.ts";
 
 /** A text up to this length is one claim. Of a longer one, two sentences at a time are. */
 const ONE_CLAIM = 320;
@@ -32,7 +32,7 @@ export function judge(older: Memory, newer: string, neighbour: Neighbour, around
   const sure = sureChange(older.content, newer);
   if (sure) return sure === "reinforce" ? -Infinity : Infinity;
   const scores = readings(older.content, newer, neighbour, around).map(({ was, is, features, crowding }) => {
-    if (isOtherItem(was, is)) return -Infinity;
+    if (isOtherItem(was, is) || isOtherThing(was, is)) return -Infinity;
     const least = givesOtherValue(was, is, neighbour.closeness) ? OTHER_VALUE : -Infinity;
     return Math.max(least, scoreOf(features)) + scoreOf(crowding);
   });

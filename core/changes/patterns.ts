@@ -1,8 +1,10 @@
-/** Two shapes that short facts often have, and on which the fitted weights are unsure. */
+/** Shapes that short facts often have, and on which the fitted weights are unsure. */
+import { CHANGES } from "../language/signs.ts";
 import { type Claim, heldBy, shows } from "./claim.ts";
 
 /** In words. */
 const LONGEST_VALUE = 3;
+const LONGEST_RULE = 10;
 const VERBS = [
   ["home", "moved"],
   ["job", "hired"],
@@ -43,4 +45,22 @@ export function isOtherItem(older: Claim, newer: Claim): boolean {
   const [[noun, one, ...said], [same, other, ...saidNow]] = [older.written, newer.written];
   const areNumbers = [one, other].every((word) => /^\d+$/.test(word ?? ""));
   return noun === same && areNumbers && one !== other && said.length > 1 && String(said) !== String(saidNow);
+}
+
+/** "Deploy the admin console on Thursdays" and "Deploy the public website on Thursdays": one thing said of two others. */
+export function isOtherThing(older: Claim, newer: Claim): boolean {
+  if (shows(newer, ...CHANGES)) return false;
+  const leads = leadsOfOwnThings(older, newer);
+  return leadsOfOwnThings(newer, older).some((lead) => leads.includes(lead));
+}
+
+/** The word before each "the" and a compound that the other claim lacks. What ends a claim is mostly its value, and no thing. */
+function leadsOfOwnThings({ words, written }: Claim, other: Claim): string[] {
+  if (words.length > LONGEST_RULE) return [];
+  return words.flatMap((word, place) => {
+    const [lead, article] = [written[word.at - 2], written[word.at - 1]];
+    const isOwn = word.sort === "plain" && words[place + 1]?.at === word.at + 1 && heldBy(other, word) < 1;
+    const isValue = place + 2 >= words.length && !/^(?:for|of)$/.test(lead);
+    return lead && article === "the" && isOwn && !isValue ? [lead] : [];
+  });
 }

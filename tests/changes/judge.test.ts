@@ -46,8 +46,15 @@ test.each([
   expect(await fateOf(older, newer)).toEndWith("marked");
 });
 
-test("a note on a new thing of a sort does not outdate one on another", async () => {
-  expect(await fateOf("A nightly job rebuilds the sitemap", "A new job resizes the avatars")).toBe("unmarked");
+test.each([
+  ["A nightly job rebuilds the sitemap", "A new job resizes the avatars"],
+  ["Restart the mail relay only at night", "Restart the print server only at night"],
+  [
+    "Every endpoint in the orders service needs a rate limit",
+    "Every endpoint in the search service needs a rate limit",
+  ],
+])("%j is not outdated by %j, which is on another thing", async (older, newer) => {
+  expect(await fateOf(older, newer)).toBe("unmarked");
 });
 
 test("a guess spares a pinned note, and one of several uses", async () => {
