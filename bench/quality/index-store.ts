@@ -52,7 +52,7 @@ export async function sourcesOf(
 export function memoriesOf(records: readonly MemoryRecord[]): Memory[] {
   return records.map(({ content, created_at, ...fields }, at) => {
     const time = Date.parse(String(created_at ?? ASKED_AT));
-    const times = { created_at: time, updated_at: time, last_accessed_at: time };
+    const times = { created_at: time, updated_at: time, last_accessed_at: Date.parse(ASKED_AT) };
     return memoryOf(at + 1, content.trim(), { ...(fields as Partial<Memory>), ...times });
   });
 }

@@ -31,9 +31,10 @@ const fast = await outcomesOf(CODING_QUESTIONS, questions, onNotes, { fast: true
 
 test("questions find their notes, far more often than by plain BM25", async () => {
   const baseline = await outcomesOf(CODING_QUESTIONS, questions, plainBm25(slice));
-  expect(hitRate(fast)).toBeGreaterThan(0.69);
+  expect(hitRate(fast)).toBeGreaterThan(0.82);
   expect(hitRate(fast)).toBeGreaterThan(hitRate(baseline) + 0.2);
-  expect(hitRate(fast.filter(({ type }) => type === "two-hop"))).toBeGreaterThan(0.8);
+  expect(hitRate(fast.filter(({ type }) => type === "two-hop"))).toBeGreaterThan(0.86);
+  expect(hitRate(fast.filter(({ type }) => type === "paraphrase"))).toBeGreaterThan(0.63);
 });
 
 test("the reranker loses no more than a question or two", async () => {
@@ -53,6 +54,6 @@ test("stale and wrong chat costs five points at most", async () => {
 
 test("a prompt gets the note that it needs, and an off-topic one nothing", async () => {
   const outcomes = await outcomesOf(CODING_PROMPTS, questions, onNotes);
-  expect(figureOf(outcomes, "injected").mean).toBeGreaterThan(0.88);
-  expect(figureOf(outcomes, "off-topic, nothing").mean).toBeGreaterThan(0.93);
+  expect(figureOf(outcomes, "injected").mean).toBeGreaterThan(0.89);
+  expect(figureOf(outcomes, "off-topic, nothing").mean).toBeGreaterThan(0.94);
 });
