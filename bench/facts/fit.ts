@@ -112,8 +112,11 @@ function pairingsOf(index: SearchIndex, newer: Memory, isPeer: Visible): { memor
   return around.neighbours
     .filter(({ memory }) => !sureChange(memory.content, newer.content))
     .flatMap((near) =>
-      readings(near.memory.content, newer.content, near, around)
+      readings(near.memory.content, newer.content, near)
         .slice(0, 1)
-        .map(({ features, crowding }) => ({ memory: near.memory, features: { ...features, ...crowding } })),
+        .map(({ was, is, features }) => ({
+          memory: near.memory,
+          features: { ...features, ...around.crowding(near, was, is) },
+        })),
     );
 }

@@ -60,7 +60,18 @@ const QUANTITIES = [
   "[$€£]\\d+k?, dollars?, euros?, рубл~",
 ].map(compiled);
 
+const MOST_KEPT = 200;
+/** One new text is held against a dozen others in turn. */
+const kept = new Map<string, Claim>();
+
 export function claimOf(text: string): Claim {
+  if (kept.size >= MOST_KEPT) kept.clear();
+  const claim = kept.get(text) ?? read(text);
+  kept.set(text, claim);
+  return claim;
+}
+
+function read(text: string): Claim {
   const written = wordsOf(text.replace(BY_HAND, "manually"));
   const line = written.join(" ");
   const placesOf = (sign: Sign): number[] =>

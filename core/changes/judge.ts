@@ -31,10 +31,12 @@ export function scoreOf(features: Features): number {
 export function judge(older: Memory, newer: string, neighbour: Neighbour, around: Neighbourhood): number {
   const sure = sureChange(older.content, newer);
   if (sure) return sure === "reinforce" ? -Infinity : Infinity;
-  const scores = readings(older.content, newer, neighbour, around).map(({ was, is, features, crowding }) => {
+  const scores = readings(older.content, newer, neighbour).map(({ was, is, features }) => {
     if (isOtherItem(was, is) || isOtherThing(was, is)) return -Infinity;
     const least = givesOtherValue(was, is, neighbour.closeness) ? OTHER_VALUE : -Infinity;
-    return Math.max(least, scoreOf(features)) + scoreOf(crowding);
+    const alone = Math.max(least, scoreOf(features));
+    // Crowding only ever takes away, and costs more to find than all the rest.
+    return alone > 0 ? alone + scoreOf(around.crowding(neighbour, was, is)) : alone;
   });
   return Math.max(...scores);
 }
@@ -43,18 +45,17 @@ export interface Reading {
   readonly was: Claim;
   readonly is: Claim;
   readonly features: Features;
-  readonly crowding: Features;
 }
 
 /** The features of each likely pairing of the two texts' claims. */
-export function readings(older: string, newer: string, neighbour: Neighbour, around: Neighbourhood): Reading[] {
+export function readings(older: string, newer: string, neighbour: Neighbour): Reading[] {
   const isLong = Math.max(older.length, newer.length) > ONE_CLAIM;
   return closest(newer, new Set(termsOf(older)), PLACES).flatMap((is) =>
     closest(older, is.terms, 1).map((was) => {
       // A long text's vector is of much else too, so there the words stand in for it.
       const byWords = isLong ? 0.25 + 0.55 * Math.sqrt(share(was.words, is) * share(is.words, was)) : 0;
       const closeness = Math.max(neighbour.closeness, byWords);
-      return { was, is, features: featuresOf(was, is, closeness), crowding: around.crowding(neighbour, was, is) };
+      return { was, is, features: featuresOf(was, is, closeness) };
     }),
   );
 }
