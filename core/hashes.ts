@@ -1,8 +1,6 @@
-import { createHash } from "node:crypto";
-
-/** SHA-256, in hex. */
+/** SHA-256, in hex. The module is loaded on first use, as it takes a fifth of a silent hook's time. */
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex");
 }
 
 /** Two texts are the same memory when they are equal up to case and spacing. */

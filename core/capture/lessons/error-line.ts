@@ -1,5 +1,4 @@
 /** Finds the one line of a command's output that tells what went wrong, and what sort of fault that is. */
-import { stripVTControlCharacters } from "node:util";
 import type { ErrorSort } from "../events.ts";
 
 /** Only the ends of a long output are read. */
@@ -35,7 +34,9 @@ const EMPTY_COMPLAINT =
  */
 export function errorIn(output: string, failed: boolean | undefined): { sort: ErrorSort; line: string } | undefined {
   const ends = output.length > 2 * END_LENGTH ? `${output.slice(0, END_LENGTH)}\n${output.slice(-END_LENGTH)}` : output;
-  const all = stripVTControlCharacters(ends)
+  // Loading the module would cost every tool hook a tenth of its time.
+  const plain = ends.includes("\x1b") ? process.getBuiltinModule("node:util").stripVTControlCharacters(ends) : ends;
+  const all = plain
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => line && line.length < 1000);
