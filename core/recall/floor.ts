@@ -75,6 +75,8 @@ export class Floor {
     const [own, best] = [candidate, leader].map((each) => this.measures(each).likeness);
     return (
       own < PADDING * best &&
+      candidate !== leader &&
+      !this.#holdsEveryTerm(candidate) &&
       this.#sharedWords(candidate).all === 0 &&
       (candidate.shares().neighbours ?? 0) < LEAST_CONTEXT &&
       !candidate.features.date
