@@ -29,7 +29,7 @@ const PLACES: Record<string, [fragment: string, shows: string]> = {
   "Rules to approve": ["view=review", ".rules li"],
   Agents: ["view=agents", ".empty"],
   Status: ["view=status", ".cards li"],
-  "A search by meaning": ["q=which+worker+does+service+120+need", ".row"],
+  "A search by meaning": ["q=ticket+120", ".row"],
 };
 
 /** The page has opened a place when all its requests are answered, the sidebar's too, and it is laid out. */
